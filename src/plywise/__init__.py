@@ -1,0 +1,1 @@
+"""Planning and learning in games, fast enough for a laptop."""

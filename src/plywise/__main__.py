@@ -1,0 +1,6 @@
+"""`python -m plywise`."""
+
+from plywise.cli.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""The options that mean the same in every game."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from plywise.errors import InputError
+
+CHART_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf")
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+
+
+def check_output(path: Path | None, suffixes: tuple[str, ...]) -> Path | None:
+    """Refuse a file that cannot be written, before the work and not after it."""
+    if path is not None:
+        if path.suffix.lower() not in suffixes:
+            raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}")
+        if not path.parent.is_dir():
+            raise InputError(f"{path}: there is no folder {path.parent}")
+    return path
+
+
+def output_file(flag: str, description: str, suffixes: tuple[str, ...]) -> object:
+    return typer.Option(
+        flag,
+        metavar="FILE",
+        help=description,
+        dir_okay=False,
+        callback=lambda path: check_output(path, suffixes),
+    )
+
+
+Inputs = Annotated[
+    list[str], typer.Argument(metavar="INPUT...", help="Files, or - for standard input.")
+]
+Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object to a line.")]
+Explain = Annotated[bool, typer.Option("--explain", help="Show how the answer was found.")]
+Games = Annotated[int, typer.Option("--games", min=1, max=1_000_000, help="Games for each agent.")]
+MaxMoves = Annotated[int, typer.Option("--max-moves", min=1, help="Stop a game after this many.")]
+Delay = Annotated[
+    float, typer.Option("--delay", min=0, max=60, help="Seconds to show each of an agent's moves.")
+]
+Picture = Annotated[Path | None, output_file("--plot", "Draw the answer.", PICTURE_SUFFIXES)]
+Chart = Annotated[Path | None, output_file("--plot", "Draw the charts.", CHART_SUFFIXES)]
+Record = Annotated[Path | None, output_file("--record", "Save the game as a GIF.", (".gif",))]

@@ -1,0 +1,28 @@
+"""Results go to standard output; progress and errors go to standard error."""
+
+import json
+from collections.abc import Mapping
+
+from rich.console import Console
+from rich.text import Text
+
+BAD_INPUT = 2
+
+# Without markup, a file or an agent named `[red]` stays text.
+console = Console(markup=False, highlight=False, emoji=False)
+status = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+
+def print_json(row: Mapping[str, object]) -> None:
+    print(json.dumps(row, allow_nan=False), flush=True)
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters spelled out, so that no terminal obeys them."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def report_error(message: str, as_json: bool = False, **beside: object) -> None:
+    status.print(Text.assemble(("error: ", "bold red"), printable(message)), soft_wrap=True)
+    if as_json:
+        print_json({"error": message, **beside})

@@ -1,0 +1,43 @@
+"""The one decorator for compiled functions."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast, overload
+
+import numba
+
+from plywise.compiled.cache import cache_folder, source_files
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@overload
+def jit(function: F, /) -> F: ...
+@overload
+def jit(**options: Any) -> Callable[[F], F]: ...
+def jit(function: F | None = None, /, **options: Any) -> F | Callable[[F], F]:
+    """`numba.njit` without the GIL, and with a disk cache that cannot go stale."""
+
+    def decorate(function: F) -> F:
+        return compile_into(_module_folder(function.__module__), function, **options)
+
+    return decorate(function) if function else decorate
+
+
+def compile_into(folder: Path | None, function: F, **options: Any) -> F:
+    """Compile `function` at its first call, and cache it in `folder` if that can be written."""
+    on_disk = folder is not None and os.access(folder, os.W_OK)
+    # Numba reads this setting once, as it wraps the function.
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        return cast(F, numba.njit(cache=on_disk, nogil=True, **options)(function))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+@cache
+def _module_folder(module_name: str) -> Path | None:
+    files = source_files(module_name)
+    return cache_folder(module_name, files) if files else None

@@ -1,0 +1,1 @@
+"""Positions, records and weights, in and out."""

@@ -1,0 +1,49 @@
+"""Weights files: safetensors that say which game they play. Reading one needs no torch."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from plywise.errors import InputError
+
+FORMAT_VERSION = 1
+RUN_WEIGHTS = "model.safetensors"
+
+
+@dataclass(frozen=True)
+class Weights:
+    game: str
+    config: Mapping[str, Any]
+    """The settings that trained them, as JSON values."""
+    arrays: Mapping[str, NDArray[Any]]
+
+    def to_bytes(self) -> bytes:
+        header = {"format": FORMAT_VERSION, "game": self.game, "config": self.config}
+        # safetensors copies an array's memory as it lies, whatever its strides.
+        arrays = {name: array.copy(order="C") for name, array in self.arrays.items()}
+        return safetensors.numpy.save(arrays, metadata={"plywise": json.dumps(header)})
+
+
+def read_weights(path: Path, game: str) -> Weights:
+    """Open a weights file, or a run folder's, and check that it plays `game`."""
+    if path.is_dir():
+        path /= RUN_WEIGHTS
+    if not path.is_file():
+        raise InputError(f"{path}: no such weights file")
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            header = json.loads((file.metadata() or {})["plywise"])
+            if header["format"] > FORMAT_VERSION:
+                raise InputError(f"{path}: written by a newer Plywise; upgrade to open it")
+            weights = Weights(header["game"], header["config"], file.get_tensors())
+    except (safetensors.SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: damaged, or not a Plywise weights file") from error
+    if weights.game != game:
+        raise InputError(f"{path}: these weights play {weights.game}, not {game}")
+    return weights

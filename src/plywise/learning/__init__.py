@@ -1,0 +1,1 @@
+"""Training, in PyTorch. Import a module from here only when a command needs it."""

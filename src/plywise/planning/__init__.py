@@ -1,0 +1,1 @@
+"""Choosing moves with a model of the game."""

@@ -1,0 +1,1 @@
+"""Pictures of positions, for the terminal and for files, and charts."""
