@@ -1,0 +1,72 @@
+"""A whole screenshot: its board, its hand, and any reason not to trust them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from plywise.errors import InputError
+from plywise.formats.image import open_image
+from plywise.formats.screenshot.board import find_board
+from plywise.formats.screenshot.cells import Cells, read_cells
+from plywise.formats.screenshot.hand import read_hand
+from plywise.formats.screenshot.pixels import Grid, Mask
+
+NO_BOARD = (
+    "no Block Blast board found: the picture shows something else,"
+    " or the board is cut off or covered"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The best reading of a screenshot. Trust it only if `problem` is None."""
+
+    image: Image.Image
+    board: Mask
+    """(8, 8), true where a cell is taken."""
+    hand: tuple[Mask | None, ...]
+    """Three shapes with no margins; None is a used slot."""
+    board_grid: Grid
+    hand_grids: tuple[Grid | None, ...]
+    doubtful: Mask
+    """(8, 8), true where a cell looks neither free nor like a block."""
+    problem: str | None
+
+
+def read_screenshot(data: bytes) -> Reading:
+    """Read a PNG, JPEG, WebP or HEIC file. Raises InputError if it shows no board."""
+    image = open_image(data)
+    grid = find_board(image)
+    if grid is None:
+        raise InputError(NO_BOARD)
+    hand = read_hand(image, grid)
+    cells = read_cells(image, grid, [] if hand.problem else [p for p in hand.pieces if p])
+    if hand.problem and cells.doubtful.mean() >= 0.5:
+        raise InputError(NO_BOARD)
+    return Reading(
+        image=image,
+        board=cells.taken,
+        hand=tuple(piece and piece.shape for piece in hand.pieces),
+        board_grid=grid,
+        hand_grids=tuple(piece and piece.grid for piece in hand.pieces),
+        doubtful=cells.doubtful,
+        problem=_board_problem(cells) or hand.problem,
+    )
+
+
+def _board_problem(cells: Cells) -> str | None:
+    if cells.doubtful.any():
+        return f"a pop-up or a piece in mid-drag covers the board at {_area(cells.doubtful)}"
+    if cells.taken.all(axis=0).any() or cells.taken.all(axis=1).any():
+        return "the board has a full line: it is being cleared, or a piece is in mid-drag"
+    return None
+
+
+def _area(cells: Mask) -> str:
+    """Such as "row 3, columns 2–5", counted from 1."""
+    spans = []
+    for name, found in zip(("row", "column"), np.nonzero(cells), strict=True):
+        first, last = found.min() + 1, found.max() + 1
+        spans.append(f"{name} {first}" if first == last else f"{name}s {first}–{last}")
+    return ", ".join(spans)
