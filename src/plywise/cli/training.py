@@ -1,0 +1,100 @@
+"""`train` and `resume`, for any game: their options, the live view and the last word."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.live import Live
+
+from plywise.catalog import training
+from plywise.catalog.training import LOCAL, Budget, Resources, Status
+from plywise.cli import output
+from plywise.formats.settings import Values
+from plywise.views.animation import Frame
+from plywise.views.training import figures_line, figures_panel
+
+SECONDS_BETWEEN_REDRAWS = 0.08
+SECONDS_BETWEEN_LOG_LINES = 10.0
+
+Config = Annotated[
+    str | None, typer.Option("--config", metavar="FILE|PRESET", help="A YAML file or a preset.")
+]
+Episodes = Annotated[int | None, typer.Option("--episodes", min=1, help="Train for this many.")]
+Minutes = Annotated[float | None, typer.Option("--minutes", help="Train for this long.")]
+Out = Annotated[
+    Path | None, typer.Option("--out", metavar="DIR", help="The run folder; a new one in runs/.")
+]
+Render = Annotated[bool, typer.Option("--render/--no-render", help="Watch the agent as it learns.")]
+TrainingSeed = Annotated[
+    int | None, typer.Option("--seed", min=0, help="In place of the seed in the settings.")
+]
+TensorBoard = Annotated[bool, typer.Option("--tensorboard", help="Log to TensorBoard too.")]
+Workers = Annotated[
+    int | None, typer.Option("--workers", min=1, max=1024, help="How many cores to train on.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="A Dask cluster for self-play.")
+]
+
+
+def budget(episodes: int | None, minutes: float | None) -> Budget | None:
+    return None if episodes is None and minutes is None else Budget(episodes, minutes)
+
+
+def train(
+    game: str,
+    config: str | None,
+    budget: Budget | None,
+    out: Path | None,
+    *,
+    overrides: Values,
+    resources: Resources = LOCAL,
+    render: bool = False,
+    tensorboard: bool = False,
+    as_json: bool = False,
+) -> None:
+    """The body of a family's `train_command`. `overrides` are its options, by setting."""
+    work = partial(training.train, game, config, budget, out, overrides=overrides)
+    show(partial(work, resources=resources, tensorboard=tensorboard), render, as_json)
+
+
+def show(work: Callable[..., Status], render: bool, as_json: bool) -> None:
+    """Run `work(watch=...)` under the live view, and say where the run is."""
+    with Live(console=output.status, auto_refresh=False, transient=True) as live:
+        status = work(watch=_View(live, render).watch)
+    run = status.run
+    if as_json:
+        output.print_json({"run": str(run.path), "game": run.game, **status.latest})
+        return
+    output.console.print(figures_line(run.figures, status.latest), soft_wrap=True)
+    verb = "Saved" if status.done >= 1 else "Stopped early, and saved"
+    output.console.print(f"{verb} in {output.printable(str(run.path))}", soft_wrap=True)
+
+
+class _View:
+    def __init__(self, live: Live, render: bool) -> None:
+        self.live, self.render = live, render
+        self.frames: Iterator[Frame] = iter(())
+        self.last_shown = -math.inf
+
+    def watch(self, status: Status) -> None:
+        waited = time.perf_counter() - self.last_shown
+        if waited == math.inf:
+            folder = output.printable(str(status.run.path))
+            output.status.print(f"Training in {folder}. Ctrl-C saves and exits.", soft_wrap=True)
+            if self.render:
+                self.frames = status.trainer.demonstration()
+        elif output.status.is_interactive and waited >= SECONDS_BETWEEN_REDRAWS:
+            frame = next(self.frames, None)
+            beside = frame.as_text() if frame else ""
+            panel = figures_panel(status.run.figures, status.latest, status.done, beside)
+            self.live.update(panel, refresh=True)
+        elif waited >= SECONDS_BETWEEN_LOG_LINES:
+            output.status.print(figures_line(status.run.figures, status.latest), soft_wrap=True)
+        else:
+            return
+        self.last_shown = time.perf_counter()

@@ -1,0 +1,184 @@
+"""The run folder that every trainer shares. Nothing here needs torch.
+
+Any process may read a run at any time, because each file but the metrics is replaced whole.
+Only the holder of `Run.lock` writes.
+"""
+
+import json
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import count, islice
+from pathlib import Path
+
+import filelock
+
+from plywise.errors import InputError, PlywiseError
+from plywise.formats.checkpoint import Checkpoint, read_checkpoint
+from plywise.formats.weights import RUN_WEIGHTS
+
+FORMAT_VERSION = 1
+RUNS = Path("runs")
+
+HEADER = "run.json"
+CONFIG = "config.yaml"
+METRICS = "metrics.jsonl"
+CHECKPOINT = "checkpoint.safetensors"
+CURVES = "curves.png"
+LOCK = ".lock"
+STOP = ".stop"
+STORED = (HEADER, CONFIG, METRICS, CHECKPOINT, RUN_WEIGHTS, CURVES)
+
+Row = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Run:
+    path: Path
+    game: str
+    """As it was named to `train`."""
+    figures: Mapping[str, str]
+    """The trainer's keys in the metrics, each with its label."""
+
+    def metrics(self) -> Iterator[Row]:
+        """The rows so far, without one that is still being written."""
+        with suppress(FileNotFoundError), (self.path / METRICS).open("rb") as lines:
+            for line in lines:
+                with suppress(ValueError):
+                    yield json.loads(line)
+
+    def last_trained(self) -> float:
+        """Seconds since the epoch."""
+        files = [self.path / HEADER, self.path / CHECKPOINT]
+        return max(file.stat().st_mtime for file in files if file.exists())
+
+    def in_use(self) -> bool:
+        """Whether a live trainer has this run. The system frees the lock of one that died."""
+        try:
+            with filelock.FileLock(self.path / LOCK, timeout=0):
+                return False
+        except OSError as error:  # Nobody trains in a folder that cannot be written.
+            return isinstance(error, filelock.Timeout)
+
+    def ask_to_stop(self) -> None:
+        """Have the trainer save and exit. Unlike a signal, this works on every system."""
+        (self.path / STOP).touch()
+
+    def is_asked_to_stop(self) -> bool:
+        return (self.path / STOP).exists()
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        try:
+            # The wait outlasts another process's look at `in_use`.
+            held = filelock.FileLock(self.path / LOCK, timeout=0.5).acquire()
+        except filelock.Timeout:
+            raise PlywiseError(f"{self.path}: another trainer is using this run") from None
+        with held:
+            (self.path / STOP).unlink(missing_ok=True)
+            yield
+
+    def checkpoint(self) -> Checkpoint | None:
+        """None if the trainer was killed before it first saved."""
+        if (self.path / CHECKPOINT).exists():
+            return read_checkpoint(self.path / CHECKPOINT)
+        if (self.path / RUN_WEIGHTS).exists():
+            raise InputError(f"{self.path}: {CHECKPOINT} is missing, so the run cannot continue")
+        return None
+
+    def write(self, name: str, data: bytes) -> None:
+        """Replace a file whole, or leave it as it was."""
+        partial = self.path / f".{name}.partial"
+        try:
+            with self._reporting(name):
+                with partial.open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                partial.replace(self.path / name)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def add_metrics(self, row: Row) -> None:
+        with self._reporting(METRICS), (self.path / METRICS).open("ab") as file:
+            file.write(json.dumps(row, allow_nan=False).encode() + b"\n")
+
+    def keep_metrics(self, rows: int) -> None:
+        """Drop the rows after a checkpoint's: the work that they describe will be done again."""
+        with (self.path / METRICS).open("a+b") as file:
+            file.seek(0)
+            file.truncate(sum(len(line) for line in islice(file, rows) if line.endswith(b"\n")))
+
+    @contextmanager
+    def _reporting(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise PlywiseError(
+                f"{self.path / name}: cannot be written: {error.strerror}. "
+                "What was saved before is intact"
+            ) from error
+
+
+@contextmanager
+def create_run(
+    game: str, figures: Mapping[str, str], config: str, out: Path | None = None
+) -> Iterator[Run]:
+    """Make a run in `out`, or in a new folder under `runs`, and hold its lock."""
+    run = Run(out or _new_folder(game), game, figures)
+    if run.path.is_file():
+        raise InputError(f"{run.path}: this is a file, and a run needs a folder")
+    run.path.mkdir(parents=True, exist_ok=True)
+    with run.lock():
+        if (run.path / HEADER).exists():
+            raise InputError(f"{run.path}: holds a run already; resume it, or choose another --out")
+        if taken := [name for name in STORED if (run.path / name).exists()]:
+            raise InputError(f"{run.path}: a run would replace {taken[0]}; choose another --out")
+        header = {"format": FORMAT_VERSION, "game": game, "figures": figures}
+        run.write(CONFIG, config.encode())
+        run.write(HEADER, json.dumps(header, indent=2).encode() + b"\n")
+        yield run
+
+
+def open_run(path: Path) -> Run:
+    if not (path / HEADER).is_file():
+        raise InputError(f"{path}: not a run folder; it has no {HEADER}")
+    try:
+        header = json.loads((path / HEADER).read_bytes())
+        is_newer = header["format"] > FORMAT_VERSION
+        if not is_newer:
+            return Run(path, str(header["game"]), dict(header["figures"]))
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{path / HEADER}: damaged") from error
+    raise InputError(f"{path}: written by a newer Plywise; upgrade to open it")
+
+
+def list_runs(root: Path = RUNS) -> list[Run]:
+    """The runs in `root` that can be opened, the most recently trained first."""
+    runs = []
+    for header in root.glob(f"*/{HEADER}"):
+        with suppress(InputError):
+            runs.append(open_run(header.parent))
+    return sorted(runs, key=Run.last_trained, reverse=True)
+
+
+def latest_run(root: Path = RUNS) -> Run:
+    """The most recently trained run. One that cannot be opened is an error, and not passed over."""
+    folders = [Run(header.parent, "", {}) for header in root.glob(f"*/{HEADER}")]
+    if not folders:
+        raise InputError(f"there is no run in {root.absolute()}; name a run folder")
+    return open_run(max(folders, key=Run.last_trained).path)
+
+
+def _new_folder(game: str) -> Path:
+    name = re.sub(r"\W+", "-", re.split(r"[/\\]", game)[-1]) + time.strftime("-%Y%m%d-%H%M%S")
+    RUNS.mkdir(exist_ok=True)
+    for attempt in count(1):
+        folder = RUNS / (name if attempt == 1 else f"{name}-{attempt}")
+        with suppress(FileExistsError):
+            folder.mkdir()
+            break
+    return folder

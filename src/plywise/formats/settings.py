@@ -1,0 +1,144 @@
+"""Settings: pydantic models, filled from a preset, a YAML file and the command line."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pydantic
+import yaml
+
+from plywise.errors import InputError
+from plywise.formats.text import decode, read_bytes
+
+MAX_BYTES = 64_000
+MAX_DEPTH = 8
+DEFAULT = "default"
+
+Values = Mapping[str, Any]
+
+
+class Settings(pydantic.BaseModel):
+    """The base of every trainer's settings, and of each section in them."""
+
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    def as_yaml(self) -> str:
+        return yaml.safe_dump(self.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+
+
+S = TypeVar("S", bound=Settings)
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads `5e-4` as a number, which YAML 1.1 does not."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), list("-+0123456789")
+)
+
+
+def load_settings(
+    model: type[S],
+    presets: Mapping[str, Values],
+    source: str | Path | None = None,
+    overrides: Values | None = None,
+) -> S:
+    """Fill `model` from a preset's name or a YAML file, and then from `overrides`.
+
+    A preset holds what it changes in the model's defaults. A file changes the preset that its
+    key `preset` names, or else `default`. An override of None is an option that was not given.
+    """
+    presets = {DEFAULT: {}, **presets}
+    name, values, place = source or DEFAULT, dict[str, Any](), ""
+    if name not in presets:
+        place = f"{source}: "
+        if not Path(name).exists():
+            raise InputError(f"{place}no such file, and the presets are {', '.join(presets)}")
+        try:
+            values = _parse(decode(read_bytes(name, MAX_BYTES)))
+        except InputError as error:
+            raise InputError(f"{place}{error}") from error
+        name = str(values.pop("preset", DEFAULT))
+        if name not in presets:
+            raise InputError(f"{place}preset: must be {' or '.join(presets)}, not {name!r}")
+    values = _merge(presets[str(name)], values)
+    given = {key: value for key, value in (overrides or {}).items() if value is not None}
+    return validate(model, _merge(values, given), place)
+
+
+def validate(model: type[S], values: Values, place: str = "") -> S:
+    """Check `values`; the error names each key that is wrong."""
+    try:
+        return model.model_validate(values)
+    except pydantic.ValidationError as error:
+        faults = "; ".join(_describe(model, fault) for fault in error.errors()[:5])
+        raise InputError(f"{place}{faults}") from error
+
+
+def _describe(model: type[Settings], fault: Mapping[str, Any]) -> str:
+    key = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        known = _keys(model)
+        moved = [other for other in known if other.rpartition(".")[2] == fault["loc"][-1]]
+        near = moved or get_close_matches(key, known, n=1)
+        return f"{key}: no such setting" + (f" (did you mean {near[0]}?)" if near else "")
+    if fault["type"] == "model_type":
+        return f"{key}: should be a section of `key: value` lines"
+    cause = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    return f"{key}: {cause}, not {fault['input']!r:.40}" if key else cause
+
+
+def _keys(model: type[Settings]) -> list[str]:
+    keys = list(model.model_fields)
+    for name, field in model.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, Settings):
+            keys += [f"{name}.{key}" for key in _keys(field.annotation)]
+    return keys
+
+
+def _merge(base: Values, changes: Values) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        both_sections = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = _merge(base[key], value) if both_sections else value
+    return merged
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        _check_shape(text)
+        values = yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise InputError(f"{line}not valid YAML: {error.problem}") from error
+    except InputError:
+        raise
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"not valid YAML: {str(error).splitlines()[0]}") from error
+    if not isinstance(values, dict | None):
+        raise InputError("settings are `key: value` lines, with a space after the colon")
+    return values or {}
+
+
+def _check_shape(text: str) -> None:
+    """Refuse what would be lost without a word, or would grow without a bound."""
+    open_nodes: list[list[str | None] | None] = []
+    """For each open section its keys and values so far, in turn; None for an open list."""
+    for event in yaml.parse(text, _Loader):
+        line = f"line {event.start_mark.line + 1 if event.start_mark else 1}"
+        if isinstance(event, yaml.AliasEvent):
+            raise InputError(f"{line}: write the value out in place of *{event.anchor}")
+        if isinstance(event, yaml.NodeEvent) and open_nodes and open_nodes[-1] is not None:
+            seen, word = open_nodes[-1], getattr(event, "value", None)
+            if len(seen) % 2 == 0 and word in seen[::2]:
+                raise InputError(f"{line}: {word} is set twice")
+            seen.append(word)
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_nodes.append([] if isinstance(event, yaml.MappingStartEvent) else None)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            open_nodes.pop()
+        if len(open_nodes) > MAX_DEPTH:
+            raise InputError(f"{line}: nested deeper than the limit of {MAX_DEPTH}")

@@ -1,0 +1,42 @@
+"""Learning curves, from the rows of a run's metrics."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+
+from plywise.formats.runs import Row
+from plywise.views.charts import new_chart
+from plywise.views.training import with_speed
+
+MAX_POINTS = 300
+
+
+def curves_chart(
+    runs: Mapping[str, Iterable[Row]], figures: Mapping[str, str], along: str = "steps"
+) -> Figure:
+    """A panel for each figure and a line for each run. Long runs are averaged in stretches."""
+    figures = with_speed(figures)
+    columns = min(3, len(figures))
+    chart, panels = new_chart(-(-len(figures) // columns), columns)
+    for name, rows in runs.items():
+        points: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
+        for row in rows:
+            for key in figures.keys() & row.keys():
+                points[key].extend((row[along], row[key]))
+        for panel, key in zip(panels, figures, strict=False):
+            pairs = np.array(points[key]).reshape(-1, 2)
+            stretches = np.array_split(pairs, min(len(pairs), MAX_POINTS)) if len(pairs) else []
+            x, y = np.array([stretch.mean(axis=0) for stretch in stretches]).reshape(-1, 2).T
+            panel.plot(x, y, label=name, linewidth=1.4, marker="." if len(x) < 20 else None)
+    for panel, label in zip(panels, figures.values(), strict=False):
+        panel.set(title=label, xlabel=along)
+        panel.xaxis.set_major_formatter(EngFormatter(sep=""))
+    for panel in panels[len(figures) :]:
+        panel.remove()
+    if len(runs) > 1:
+        panels[0].legend(frameon=False)
+    return chart
