@@ -1,0 +1,176 @@
+"""A whole game: dealing, playing and ending, over a flat state array."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plywise.compiled import jit
+from plywise.compiled.bits import shift_right, signed
+from plywise.games.blockblast.board import HAND_SIZE, SIZE, USED, Hand, can_place_all, fits, place
+from plywise.games.blockblast.pieces import FAMILIES, PieceSet, piece_set
+from plywise.games.blockblast.points import Combo, Points, score_move
+from plywise.games.blockblast.position import Move, Position, Step
+
+State = NDArray[np.int64]
+
+# The state's fields. The hand takes three: the pieces' words, and 0 for a used slot.
+BOARD, HAND = 0, 1
+COMBO, COUNTER, SCORE, LINES, HANDS, MOVES, SEED, STATE_SIZE = range(4, 12)
+ACTIONS = HAND_SIZE * SIZE * SIZE
+ILLEGAL = -1
+MAX_REDRAWS = 1000
+
+_GOLDEN, _MIX_1, _MIX_2 = map(signed, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
+
+
+class Dealer(StrEnum):
+    PLAYABLE = "playable"
+    """Redraws until some order places the whole hand, as the phone game mostly does."""
+    UNIFORM = "uniform"
+
+
+class Table(NamedTuple):
+    """The rules in the form that compiled code takes."""
+
+    pieces: PieceSet
+    redraws: int
+    points: Points
+
+
+@dataclass(frozen=True)
+class Rules:
+    dealer: Dealer = Dealer.PLAYABLE
+    families: tuple[str, ...] = FAMILIES
+    points: Points = Points()
+
+    @cached_property
+    def table(self) -> Table:
+        redraws = MAX_REDRAWS if Dealer(self.dealer) is Dealer.PLAYABLE else 0
+        return Table(piece_set(self.families), redraws, self.points)
+
+
+@jit
+def mix(seed: int, index: int) -> int:
+    """The `index`-th random word of the stream `seed` (SplitMix64)."""
+    word = seed + (index + 1) * _GOLDEN
+    word = (word ^ shift_right(word, 30)) * _MIX_1
+    word = (word ^ shift_right(word, 27)) * _MIX_2
+    return word ^ shift_right(word, 31)
+
+
+@jit
+def fraction(word: int) -> float:
+    """A random word as a number from 0 up to 1."""
+    return shift_right(word, 11) * 2.0**-53
+
+
+@jit
+def draw(chances: NDArray[np.float64], word: int) -> int:
+    """An index, drawn with the given chances by a random word."""
+    left = fraction(word)
+    for index in range(chances.size - 1):
+        left -= chances[index]
+        if left < 0:
+            return index
+    return chances.size - 1
+
+
+@jit
+def draw_hand(pieces: PieceSet, seed: int) -> Hand:
+    words, chances = pieces
+    return (
+        words[draw(chances, mix(seed, 0))],
+        words[draw(chances, mix(seed, 1))],
+        words[draw(chances, mix(seed, 2))],
+    )
+
+
+@jit
+def _deal(table: Table, state: State) -> None:
+    # Each hand has its own stream, so that one agent's redraws do not shift its later hands.
+    seed = mix(state[SEED], state[HANDS])
+    hand = draw_hand(table.pieces, seed)
+    for redraw in range(table.redraws):
+        if can_place_all(state[BOARD], hand):
+            break
+        hand = draw_hand(table.pieces, mix(~seed, redraw))
+    state[HAND], state[HAND + 1], state[HAND + 2] = hand
+
+
+@jit
+def reset(table: Table, state: State, seed: int) -> None:
+    for field in range(STATE_SIZE):
+        state[field] = 0
+    state[SEED] = seed
+    _deal(table, state)
+
+
+@jit
+def step(table: Table, state: State, action: int) -> int:
+    """Play `64 * slot + 8 * row + col`. Gives the lines cleared, or ILLEGAL and no change."""
+    if not 0 <= action < ACTIONS:
+        return ILLEGAL
+    slot, anchor = divmod(action, SIZE * SIZE)
+    piece = state[HAND + slot]
+    if not fits(state[BOARD], piece) >> anchor & 1:
+        return ILLEGAL
+    state[BOARD], lines = place(state[BOARD], piece, anchor)
+    state[HAND + slot] = USED
+    left = (state[HAND] != USED) + (state[HAND + 1] != USED) + (state[HAND + 2] != USED)
+    combo = Combo(state[COMBO], state[COUNTER])
+    earned, combo = score_move(table.points, combo, piece, lines, state[BOARD], left)
+    state[COMBO], state[COUNTER] = combo
+    state[SCORE] += earned
+    state[LINES] += lines
+    state[MOVES] += 1
+    if left == 0:
+        state[HANDS] += 1
+        _deal(table, state)
+    return lines
+
+
+@jit
+def is_over(state: State) -> bool:
+    """Whether no piece left in the hand fits."""
+    anchors = 0
+    for slot in range(HAND_SIZE):
+        anchors |= fits(state[BOARD], state[HAND + slot])
+    return anchors == 0
+
+
+def position_of(state: State) -> Position:
+    board, first, second, third, combo, counter = state[:SCORE].tolist()
+    return Position(board, (first, second, third), Combo(combo, counter))
+
+
+class Game:
+    """One game, for use from Python."""
+
+    def __init__(self, rules: Rules = Rules(), seed: int = 0) -> None:
+        self.rules = rules
+        self.state = np.zeros(STATE_SIZE, np.int64)
+        reset(rules.table, self.state, signed(seed))
+
+    @property
+    def position(self) -> Position:
+        return position_of(self.state)
+
+    @property
+    def over(self) -> bool:
+        return is_over(self.state)
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """The score, and the lines, whole hands and moves so far."""
+        names = ("score", "lines", "hands", "moves")
+        return dict(zip(names, self.state[SCORE:SEED].tolist(), strict=True))
+
+    def play(self, move: Move) -> Step:
+        """Play a move, and deal if it was the hand's last. An illegal one is an InputError."""
+        played = self.position.play(move, self.rules.points)
+        step(self.rules.table, self.state, played.move.action)
+        return played
