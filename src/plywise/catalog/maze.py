@@ -1,0 +1,209 @@
+"""Solving, explaining and playing mazes. Every answer comes from the one MDP solver."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plywise.arena import Contestant, GameRecord, Measure, mean, rate
+from plywise.errors import InputError
+from plywise.formats.maze import maze_text, parse_maze, read_maze
+from plywise.games.maze import (
+    ACTIONS,
+    MAX_MOVES,
+    NO_ACTION,
+    Cell,
+    Maze,
+    generate_maze,
+    step,
+)
+from plywise.planning.maze import BellmanUpdate, bellman_update, heading_for_goals, likely_path
+from plywise.planning.mdp import (
+    MAX_ITERATIONS,
+    TOLERANCE,
+    Method,
+    action_values,
+    evaluate_policy,
+    solve_mdp,
+    value_iteration_tables,
+)
+from plywise.views.animation import Frame
+from plywise.views.maze import Scene, frame
+
+__all__ = ["Sweeps", "generate_maze", "maze_text", "parse_maze", "play", "read_maze", "solve_maze"]
+
+BEST, RANDOM = "best", "random"
+AGENTS = (BEST, RANDOM, *ACTIONS)
+"""An agent named after a direction always goes that way."""
+MEASURES: dict[str, Measure] = {"steps": mean, "win_rate": rate}
+MAX_KEPT_VALUES = 30_000_000
+
+Floats = NDArray[np.float64]
+Agent = Callable[[int], int]
+"""From a state to an action."""
+
+
+@dataclass(frozen=True, eq=False)
+class SolvedMaze:
+    maze: Maze
+    gamma: float
+    values: Floats
+    """(S,): −inf where, at γ = 1, no goal is reached."""
+    policy: NDArray[np.intp]
+    """(S,): NO_ACTION at a goal, where no goal is reached, and for a random agent."""
+    path: list[Cell]
+    """From the start to a goal, both included; empty if there is none."""
+    iterations: int | None
+    """None for a fixed agent's values."""
+    error_bound: float
+
+    def scene(self) -> Scene:
+        return Scene(self.maze, self.values, self.policy, self.path)
+
+    def as_json(self) -> dict[str, object]:
+        return self.scene().as_json() | {
+            "gamma": self.gamma,
+            "iterations": self.iterations,
+            "error_bound": self.error_bound,
+        }
+
+    def update(self, cell: Cell) -> BellmanUpdate:
+        """One cell's action values, under the final values."""
+        return bellman_update(self.maze, self.gamma, self.values, cell)
+
+
+def solve_maze(
+    maze: Maze,
+    gamma: float = 1.0,
+    agent: str = BEST,
+    tolerance: float = TOLERANCE,
+    method: str = Method.AUTO,
+    max_iterations: int = MAX_ITERATIONS,
+) -> SolvedMaze:
+    """The optimal values, policy and path; or, for another agent, those of its fixed policy."""
+    model = maze.model()
+    if check_agent(agent) == BEST:
+        best = solve_mdp(*model, gamma, tolerance, method=method, max_iterations=max_iterations)
+        values, iterations, bound = best.values, best.iterations, best.error_bound
+        policy, progress = heading_for_goals(maze, gamma, best)
+    else:
+        habit = np.array([agent in (RANDOM, action) for action in ACTIONS])
+        chances = np.tile(habit / habit.sum(), (len(maze.cells), 1))
+        values = progress = evaluate_policy(*model, gamma, chances, tolerance)
+        policy = np.full(len(values), NO_ACTION if agent == RANDOM else ACTIONS.index(agent))
+        iterations, bound = None, tolerance
+    policy = np.where(maze.is_goal | np.isinf(progress), NO_ACTION, policy)
+    path = likely_path(maze, policy, progress)
+    return SolvedMaze(maze, gamma, values, policy, path, iterations, bound)
+
+
+def check_agent(name: str) -> str:
+    if name not in AGENTS:
+        raise InputError(f"a maze has no agent {name!r}; choose from {', '.join(AGENTS)}")
+    return name
+
+
+class Sweeps:
+    """Every table of classic value iteration, from sweep 0, which is all zeros, to `last`."""
+
+    def __init__(self, maze: Maze, gamma: float = 1.0) -> None:
+        self.maze, self.gamma, self._model = maze, gamma, maze.model()
+        room = MAX_KEPT_VALUES // len(maze.cells)
+        self.tables = list(islice(value_iteration_tables(*self._model, gamma), room + 1))
+        """Each is (S,)."""
+        if len(self.tables) > room:
+            raise InputError(
+                f"this maze's sweeps hold more than the limit of {MAX_KEPT_VALUES:,} values; "
+                "show the sweeps of a smaller one"
+            )
+        self.last = len(self.tables) - 1
+
+    def classic(self) -> list[int]:
+        """The sweeps that tutorials show: 0, 1, 3 and the last."""
+        return [sweep for sweep in (0, 1, 3) if sweep < self.last] + [self.last]
+
+    def scene(self, sweep: int) -> Scene:
+        """One sweep's table, with an arrow wherever it already tells the actions apart."""
+        table = self.tables[self._checked(sweep, first=0)]
+        worth = action_values(*self._model, self.gamma, table)
+        decided = worth.max(axis=1) > worth.min(axis=1) + 1e-9
+        return Scene(self.maze, table, np.where(decided, worth.argmax(axis=1), NO_ACTION))
+
+    def update(self, sweep: int, cell: Cell) -> BellmanUpdate:
+        """How `sweep` computed one cell's value from the table before it."""
+        table = self.tables[self._checked(sweep, first=1) - 1]
+        return bellman_update(self.maze, self.gamma, table, cell)
+
+    def frames(self) -> list[Frame]:
+        """A frame for each sweep, all on the colour scale of the last."""
+        lowest = self.scene(self.last).lowest()
+        return [
+            frame(partial(self.scene, sweep), f"sweep {sweep} of {self.last}", lowest)
+            for sweep in range(self.last + 1)
+        ]
+
+    def _checked(self, sweep: int, first: int) -> int:
+        if not first <= sweep <= self.last:
+            raise InputError(f"the sweep must be from {first} to {self.last}, not {sweep}")
+        return sweep
+
+
+def load_agent(name: str, maze: Maze, seed: int = 0) -> Agent:
+    if check_agent(name) == RANDOM:
+        random = np.random.default_rng([seed, 1])
+        return lambda state: int(random.random() * len(ACTIONS))
+    if name == BEST:
+        return _best_policy(maze).item
+    return lambda state: ACTIONS.index(name)
+
+
+@lru_cache(maxsize=1)
+def _best_policy(maze: Maze) -> NDArray[np.intp]:
+    return solve_mdp(*maze.model(), 1.0, tolerance=1e-3).policy
+
+
+def walk(maze: Maze, agent: Agent, seed: int = 0, max_moves: int = MAX_MOVES) -> Iterator[int]:
+    """The start, and the state after each move, up to a goal."""
+    random, state = np.random.default_rng(seed), maze.start_state()
+    yield state
+    for _ in range(max_moves):
+        state = step(maze.moves, maze.veers, state, agent(state), random.random())
+        yield state
+        if maze.is_goal[state]:
+            return
+
+
+def play(maze: Maze, agent: Agent, seed: int = 0, max_moves: int = MAX_MOVES) -> Iterator[Frame]:
+    """One game, as a frame for the start and one for each move."""
+    trail: list[Cell] = []
+    for moves, state in enumerate(walk(maze, agent, seed, max_moves)):
+        trail.append(tuple(maze.cells[state].tolist()))
+        ending = ", at the goal" if maze.is_goal[state] else ", stopped" * (moves == max_moves)
+        yield frame(partial(_walked, maze, trail, moves), f"move {moves:,}{ending}")
+
+
+def _walked(maze: Maze, trail: list[Cell], moves: int) -> Scene:
+    return Scene(maze, path=trail[: moves + 1], player=trail[moves])
+
+
+def contestant(
+    name: str, maze_for: Callable[[int], Maze], max_moves: int = MAX_MOVES
+) -> Contestant:
+    """Plays each seed in `maze_for(seed)`. The time includes solving a maze, once."""
+    check_agent(name)
+
+    def play_games(seeds: Sequence[int]) -> Iterator[GameRecord]:
+        play_game(generate_maze(3), 0)  # Loads the compiled code before any clock starts.
+        return (play_game(maze_for(seed), seed) for seed in seeds)
+
+    def play_game(maze: Maze, seed: int) -> GameRecord:
+        start = time.perf_counter()
+        _, *states = walk(maze, load_agent(name, maze, seed), seed, max_moves)
+        figures = {"steps": len(states), "win_rate": float(maze.is_goal[states[-1]])}
+        return GameRecord(figures, len(states), time.perf_counter() - start)
+
+    return play_games

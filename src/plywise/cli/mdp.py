@@ -1,0 +1,83 @@
+"""`solve mdp` and `solve gym:ENV_ID`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+import yaml
+from rich.console import Group
+
+from plywise.catalog.mdp import gym_process, read_mdp, solve_process
+from plywise.cli import options, output
+from plywise.cli.mdp_options import MaxIterations, SolverMethod, Tolerance, summary
+from plywise.cli.solving import Answer, solve_each
+from plywise.errors import InputError
+from plywise.formats.mdp import MAX_BYTES
+from plywise.formats.text import read_bytes
+from plywise.planning.mdp import MAX_ITERATIONS, TOLERANCE, Method
+from plywise.views.mdp import policy_table, value_chart
+
+GYM = "gym:"
+
+
+def solve_command(
+    context: typer.Context,
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[INPUT]...", help="For mdp: CSV or NPZ files, or - for stdin."),
+    ] = None,
+    gamma: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="The discount.", show_default="an NPZ file's, or 1"),
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="For gym:ENV_ID: an option of its own."),
+    ] = None,
+    method: SolverMethod = Method.AUTO,
+    tolerance: Tolerance = TOLERANCE,
+    max_iterations: MaxIterations = MAX_ITERATIONS,
+    out: Annotated[Path | None, options.output_file("--out", "Save the table.", (".csv",))] = None,
+    plot: options.Chart = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find each state's value, and the best action in it."""
+    game: str = context.obj
+    from_gym = game.startswith(GYM)
+    if from_gym and inputs:
+        raise InputError(f"{game} takes no file; give its options as --set KEY=VALUE")
+    if not from_gym and (settings or not inputs):
+        raise InputError("solve mdp takes CSV or NPZ files, or - for standard input, and no --set")
+    if out and inputs and len(inputs) > 1:
+        raise InputError("--out holds one table; solve one input at a time")
+    if out and inputs and out.exists() and Path(inputs[0]).exists() and out.samefile(inputs[0]):
+        raise InputError(f"{out}: --out would overwrite the input; choose another name")
+
+    def solve(source: str) -> Answer:
+        if from_gym:
+            process = gym_process(game.removeprefix(GYM), dict(map(_setting, settings or [])))
+        else:
+            process = read_mdp(read_bytes(source, MAX_BYTES))
+        solved = solve_process(process, gamma, tolerance, method, max_iterations)
+        if out:
+            solved.save(out)
+        footer = summary(solved.gamma, solved.iterations, solved.error_bound)
+        return Answer(
+            solved.as_json,
+            lambda: Group(
+                policy_table(solved.rows(), solved.error_bound, output.printable), footer
+            ),
+            lambda path: value_chart(solved.states, solved.values).savefig(path),
+        )
+
+    solve_each(inputs or [game], solve, plot, as_json)
+
+
+def _setting(typed: str) -> tuple[str, object]:
+    key, equals, value = typed.partition("=")
+    try:
+        if equals:
+            return key, yaml.safe_load(value)
+    except (yaml.YAMLError, ValueError, RecursionError):
+        pass
+    raise InputError(f"--set {typed}: write it as KEY=VALUE, such as is_slippery=false")

@@ -1,0 +1,177 @@
+"""A model as CSV, a row for each outcome: state, action, next state, probability, reward."""
+
+import csv
+import io
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plywise.errors import InputError
+from plywise.formats.mdp.numerals import decimal_mark, parse_number
+from plywise.formats.mdp.process import Process, tabulate
+from plywise.formats.text import check_size, decode
+
+MAX_CSV_BYTES = 64 * 2**20
+MAX_LINE = 100_000
+TITLE_ROWS = 20
+HEADINGS = {
+    "state": ("state", "s", "from", "fromstate", "currentstate", "source"),
+    "action": ("action", "a"),
+    "next state": ("nextstate", "next", "s'", "s′", "s2", "sprime", "to", "tostate", "target"),
+    "probability": ("probability", "prob", "p", "chance"),
+    "reward": ("reward", "r"),
+}
+Row = tuple[int, list[str]]
+"""A line's number, and its cells."""
+
+
+class _Layout(NamedTuple):
+    delimiter: str
+    columns: Sequence[int]
+    """Where each of HEADINGS is."""
+    width: int
+    first_line: int
+
+
+def read_csv(data: bytes) -> Process:
+    """A state that is only ever a next state is an end."""
+    check_size(data, MAX_CSV_BYTES)
+    text = decode(data).lstrip("\ufeff").rstrip("\x1a") if data else ""
+    layout = _layout(text)
+    # Each distinct word is numbered as it first appears, and is then read only once.
+    names, verbs, numerals = (defaultdict[str, int](count().__next__) for _ in range(3))
+    coded = array("i")
+    for line, (state, action, target, chance, reward) in _outcomes(text, layout):
+        words = names[state], verbs[action], names[target], numerals[chance], numerals[reward]
+        coded.extend((line, *words))
+    if not coded:
+        raise InputError("there are no rows under the heading")
+    table = np.array(coded, np.int64).reshape(-1, 6)
+    lines, states, actions, targets = table.T[:4]
+    chances, rewards = _numbers(list(numerals), table[:, 4:], lines, layout.delimiter)
+    _check_ends(list(names), states, targets, lines)
+    slots, firsts = _slots(states, actions)
+    shape = len(names), int(slots.max()) + 1
+    transitions, expected = tabulate(shape, states, slots, targets, chances, rewards)
+    labels, places = np.full(shape, None), np.zeros(shape, np.int64)
+    labels[states[firsts], slots[firsts]] = np.array(list(verbs), object)[actions[firsts]]
+    places[states[firsts], slots[firsts]] = lines[firsts]
+    return Process(transitions, expected, list(names), labels, places)
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    """Write a table that a spreadsheet opens with its accents, and without running any of it."""
+    with path.open("w", newline="", encoding="utf-8-sig") as file:
+        csv.writer(file).writerows(map(_inert, row) for row in rows)
+
+
+def _inert(cell: object) -> object:
+    risky = isinstance(cell, str) and re.match(r"\s*[-+=@](?![\d.]+\Z)", cell)
+    return f"'{cell}" if risky else cell
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    """The rows that are not empty."""
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(cells := [cell.strip() for cell in cells]):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num}: {error}; is a quote left open?") from error
+
+
+def _lines(text: str) -> Iterator[str]:
+    for number, line in enumerate(io.StringIO(text, newline=""), 1):
+        if len(line) > MAX_LINE:
+            raise InputError(f"line {number}: longer than the limit of {MAX_LINE:,} characters")
+        yield line
+
+
+def _layout(text: str) -> _Layout:
+    """Find the heading, or else the first row of five cells, which then go in the usual order."""
+    head = text[: 2 * MAX_LINE]
+    tops = [(mark, *row) for mark in ";\t,|" for row in islice(_rows(head, mark), TITLE_ROWS)]
+    for delimiter, line, cells in tops:
+        columns = [_column(cells, spellings) for spellings in HEADINGS.values()]
+        missing = [name for name, at in zip(HEADINGS, columns, strict=True) if at < 0]
+        if not missing:
+            return _Layout(delimiter, columns, len(cells), line + 1)
+        if len(missing) <= 2 and not any(re.search(r"^\W*\d", cell) for cell in cells):
+            raise InputError(f"line {line}: the heading needs one column named {missing[0]!r}")
+    for delimiter, line, cells in tops:
+        columns = [at for at, cell in enumerate(cells) if cell]
+        if len(columns) == len(HEADINGS) and re.search(r"\d", cells[columns[3]]):
+            if above := [n for mark, n, row in tops if mark == delimiter and n < line]:
+                raise InputError(f"line {above[-1]}: expected the heading {', '.join(HEADINGS)}")
+            return _Layout(delimiter, columns, len(cells), line)
+    raise InputError(f"found no table with the columns {', '.join(HEADINGS)}")
+
+
+def _column(cells: list[str], spellings: Sequence[str]) -> int:
+    found = [at for at, c in enumerate(cells) if re.sub(r"[^\w'′]|_", "", c.lower()) in spellings]
+    return found[0] if len(found) == 1 else -1
+
+
+def _outcomes(text: str, layout: _Layout) -> Iterator[Row]:
+    for line, cells in _rows(text, layout.delimiter):
+        if line < layout.first_line:
+            continue
+        if any(cells[layout.width :]):
+            raise InputError(f"line {line}: {len(cells)} cells, where the table has {layout.width}")
+        cells += [""] * (layout.width - len(cells))
+        if not all(outcome := [cells[at] for at in layout.columns]):
+            raise InputError(f"line {line}: the {list(HEADINGS)[outcome.index('')]} is missing")
+        yield line, outcome
+
+
+def _numbers(
+    cells: list[str], uses: NDArray[np.int64], lines: NDArray[np.int64], delimiter: str
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The probabilities and the rewards, from each row's two indices into `cells`."""
+    mark, numbers = decimal_mark(cells), np.empty(len(cells))
+    for index, cell in enumerate(cells):
+        try:
+            numbers[index] = parse_number(cell, mark, usual_mark="" if delimiter == ";" else ".")
+        except ValueError as error:
+            row, column = np.argwhere(uses == index)[0]
+            name = ("probability", "reward")[column]
+            raise InputError(f"line {lines[row]}: the {name} {cell[:40]!r} {error}") from error
+    chances, rewards = numbers[uses].T
+    if (wrong := np.flatnonzero((chances < 0) | (chances > 1 + 1e-9))).size:
+        row = wrong[0]
+        raise InputError(f"line {lines[row]}: the probability {chances[row]:g} is not from 0 to 1")
+    return chances, rewards
+
+
+def _check_ends(
+    names: list[str],
+    states: NDArray[np.int64],
+    targets: NDArray[np.int64],
+    lines: NDArray[np.int64],
+) -> None:
+    """Refuse an end that looks like another state's name, typed a little differently."""
+    if not (ends := np.setdiff1d(targets, states)).size:
+        return
+    plain = ["".join(name.casefold().split()) for name in names]
+    known = {plain[state]: names[state] for state in np.unique(states).tolist()}
+    for end in ends.tolist():
+        if twin := known.get(plain[end]):
+            line = lines[np.argmax(targets == end)]
+            raise InputError(f"line {line}: no row starts from {names[end]!r}; is it {twin!r}?")
+
+
+def _slots(
+    states: NDArray[np.int64], actions: NDArray[np.int64]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each row's action, counted from 0 within its state, and the rows that first name one."""
+    pairs, firsts, pair_of_row = np.unique(states << 32 | actions, True, True)
+    slots = np.arange(len(pairs)) - np.searchsorted(pairs, pairs >> 32 << 32)
+    return slots[pair_of_row], firsts
