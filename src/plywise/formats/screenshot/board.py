@@ -94,15 +94,20 @@ def _fit_ruling(colours: Floats) -> tuple[float, float]:
     # Averaging along each row of cells brings faint lines out of JPEG's noise.
     rows = colours[margin:-margin].reshape(SIDE, FINE_CELL, -1, 3).mean(axis=1)
     edges = _saturate(steps(rows, axis=1)).mean(axis=0)
-    # A bevel's edge is a step. A seam is lighter or darker than both its sides, and more exact.
-    before, after = (rows[..., 0] - np.roll(rows[..., 0], shift, axis=1) for shift in (2, -2))
-    seams = _saturate(np.minimum(abs(before), abs(after)) * (before * after > 0)).mean(axis=0)
-    profile = np.convolve(edges, np.bartlett(9) / 4, "same") + 2 * seams
+    seams = _seams(rows[..., 0], 2) + np.convolve(_seams(rows[..., 0], 4), np.ones(3) / 3, "same")
+    profile = np.convolve(edges, np.bartlett(9) / 4, "same") + seams
     shifts = np.arange(-0.35, 0.35, 0.01)
     first, last = (ends.ravel() for ends in np.meshgrid(shifts, SIDE + shifts))
     lines = np.linspace(first, last, SIDE + 1) * FINE_CELL + margin - 0.5
     best = np.interp(lines, np.arange(len(profile)), profile).sum(axis=0).argmax()
     return float(first[best]), float(last[best])
+
+
+def _seams(rows: Floats, reach: int) -> Floats:
+    """Lines that are lighter or darker than both their sides. A bevel's edge is only a step."""
+    before, after = (rows - np.roll(rows, shift, axis=1) for shift in (reach, -reach))
+    depth = np.minimum(abs(before), abs(after)) * (before * after > 0)
+    return np.asarray(_saturate(depth).mean(axis=0))
 
 
 def _saturate(change: Floats) -> Floats:

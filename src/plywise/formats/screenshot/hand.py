@@ -1,7 +1,7 @@
-"""Reading the three pieces under the board.
+"""Finding the three slots under the board, and checking that what lies there is a hand.
 
-They are the first row of things below it. Each is centred in its slot and made of equal tiles,
-of about half a board cell. Lengths here are in board cells unless they say otherwise.
+The hand is the first row of things below the board, and each piece is centred in its slot.
+Lengths here are in board cells, counted from the board's top left corner.
 """
 
 from typing import NamedTuple
@@ -9,47 +9,20 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from plywise.formats.screenshot.pixels import (
-    SIDE,
-    Floats,
-    Grid,
-    Mask,
-    length,
-    pattern,
-    resample,
-    steps,
-    tiles,
-)
+from plywise.formats.screenshot.piece import Outline, Piece, fit_piece
+from plywise.formats.screenshot.pixels import SIDE, Floats, Grid, Mask, resample, steps
 
-SLOTS = 3
 SLOT_MIDDLES = (1.35, 4.0, 6.65)
-CELL = 48  # pixels to a board cell, in the strip that is searched
-START, DEPTH = (
-    SIDE + 0.45,
-    5.0,
-)  # where that strip starts, clear of the board's frame, and its height
-GAP = 0.12  # things further apart than this are separate
-SPECK = 0.28  # things smaller than this are not pieces
+SLOTS = len(SLOT_MIDDLES)
+CELL = 48  # pixels, in the strip that is searched
+START, DEPTH = SIDE + 0.45, 5.0  # that strip begins clear of the board's frame
+ROW_GAP, GAP = 0.36, 0.12  # the space that parts two rows of things, and two things in a row
+SPARK = 0.28  # anything smaller is no part of a piece
 FAINTEST_EDGE = 4.0  # levels
-
-PITCHES = np.arange(0.34, 0.62, 0.01)
-USUAL_PITCH = 0.45
-SHADOW = (-0.22, 0.42)  # how far an outline may pass its last tile, in tiles
-TILE = 16  # pixels a side; the slices below index a tile
-BODY = slice(1, 15)
-UNSHADED = slice(6, 14)  # out of reach of the shadow of the tile above or to the left
-LEAST_LIKENESS = 0.7  # correlation
 
 MISSING = "no pieces show below the board: they are cropped off, or the last one is in mid-drag"
 CUT_OFF = "the pieces are cut off by the bottom of the picture"
-UNCLEAR = "the pieces are not clear: one is in mid-drag, or something covers them"
-
-
-class Piece(NamedTuple):
-    shape: Mask
-    grid: Grid
-    likeness: float
-    """The correlation of its tiles with each other, or 0 if one is neither block nor gap."""
+UNCLEAR = "the pieces are not clear: one is in mid-drag, or they are covered or blurred"
 
 
 class Hand(NamedTuple):
@@ -57,126 +30,106 @@ class Hand(NamedTuple):
     problem: str | None
 
 
-class _Outline(NamedTuple):
-    """A box, counted from the board's top left corner."""
-
-    row: float
-    col: float
-    height: float
-    width: float
-
-    @property
-    def middle(self) -> tuple[float, float]:
-        return self.row + self.height / 2, self.col + self.width / 2
-
-
 def read_hand(image: Image.Image, board: Grid) -> Hand:
-    last_row = (image.height - board.top) / board.cell_height
-    height = int(min(DEPTH, last_row - START) * CELL)
-    if height < SPECK * CELL:
+    picture_end = (image.height - board.top) / board.cell_height
+    height = int(min(DEPTH, picture_end - START) * CELL)
+    if height < SPARK * CELL:
         return Hand((None,) * SLOTS, MISSING)
-    edges = _edges(resample(image, board.box(START, 0, height / CELL, SIDE), SIDE * CELL, height))
-    outlines = _first_row(edges)
+    strip = resample(image, board.box(START, 0, height / CELL, SIDE), SIDE * CELL, height)
+    change = np.maximum(steps(strip, axis=0), steps(strip, axis=1))
+    outlines = _first_row(change)
     if not outlines:
         return Hand((None,) * SLOTS, MISSING)
 
-    level = float(np.median([outline.middle[0] for outline in outlines]))
-    pieces, clear = [], True
-    for slot in range(SLOTS):
-        inside = [outline for outline in outlines if outline.middle[1] * SLOTS // SIDE == slot]
-        piece = _fit_piece(image, board, inside[0]) if inside else None
-        pieces.append(piece)
-        if not inside:
-            clear &= _is_bare(edges, level, slot)
-        else:
-            clear &= len(inside) == 1 and _is_centred(inside[0], level, slot)
-            clear &= piece is not None and piece.likeness > LEAST_LIKENESS
-    if any(last_row - outline.row - outline.height < GAP / 2 for outline in outlines):
-        return Hand(tuple(pieces), CUT_OFF)
-    return Hand(tuple(pieces), None if clear else UNCLEAR)
+    fitted = {slot: fit_piece(image, board, outline) for slot, outline in outlines.items()}
+    pieces = tuple(fitted.get(slot) for slot in range(SLOTS))
+    if any(picture_end - outline.bottom < GAP for outline in outlines.values()):
+        return Hand(pieces, CUT_OFF)
+    level = float(np.median([outline.middle[0] for outline in outlines.values()]))
+    in_place = all(
+        _is_centred(outlines[slot], level, slot) and _is_whole(change, outlines[slot])
+        if slot in outlines
+        else _is_bare(change, level, slot)
+        for slot in range(SLOTS)
+    )
+    sure = all(piece and piece.is_sure for piece in fitted.values())
+    pitches = [piece.grid.cell_width for piece in pieces if piece and piece.shape.size > 1]
+    one_scale = not pitches or max(pitches) < 1.1 * min(pitches)
+    return Hand(pieces, None if in_place and sure and one_scale else UNCLEAR)
 
 
-def _is_centred(outline: _Outline, level: float, slot: int) -> bool:
+def _is_centred(outline: Outline, level: float, slot: int) -> bool:
     row, col = outline.middle
     # The outer slots lie further out on some screens.
-    return abs(row - level) < 0.12 and abs(col - SLOT_MIDDLES[slot]) < (0.2 if slot == 1 else 0.45)
+    return abs(row - level) < 0.1 and abs(col - SLOT_MIDDLES[slot]) < (0.15 if slot == 1 else 0.45)
 
 
-def _is_bare(edges: Mask, level: float, slot: int) -> bool:
+def _is_whole(change: Floats, outline: Outline) -> bool:
+    """Whether no tile was left out: no edges like the piece's own lie just outside it."""
+    strong = change > 0.6 * np.quantile(change[_window(outline, 0)], 0.95)
+    strong[_window(outline, GAP)] = False
+    # A neighbouring piece may be closer than a tile, so the search is narrower to the sides.
+    return bool(strong[_window(outline, 0.45)[0], _window(outline, 0.2)[1]].sum() < SPARK * CELL)
+
+
+def _is_bare(change: Floats, level: float, slot: int) -> bool:
     """Whether a slot lacks even the scraps of outline that a very faint piece would leave."""
-    rows, cols = np.argwhere(edges).T / CELL
-    near = (np.abs(START + rows - level) < 0.75) & (np.abs(cols - SLOT_MIDDLES[slot]) < 0.75)
-    return bool(near.sum() < SPECK * CELL)
+    middle = Outline(level, SLOT_MIDDLES[slot], level, SLOT_MIDDLES[slot])
+    return bool((change[_window(middle, 0.75)] > _noise(change)).sum() < SPARK * CELL)
 
 
-def _first_row(edges: Mask) -> list[_Outline]:
-    """The outlines of the highest row of things under the board, from left to right."""
-    for top, bottom in _runs(edges.any(axis=1)):
-        row = edges[top:bottom]
-        outlines = [
-            _Outline(
-                START + (top + first) / CELL,
-                left / CELL,
-                (last - first) / CELL,
-                (right - left) / CELL,
-            )
-            for left, right in _runs(row.any(axis=0))
-            for first, last in _runs(row[:, left:right].any(axis=1))
-        ]
-        if outlines:
-            return outlines
-    return []
+def _window(outline: Outline, margin: float) -> tuple[slice, slice]:
+    """The pixels of the strip that lie within `margin` of `outline`."""
+    grown = np.add(outline, (-START - margin, -margin, margin - START, margin))
+    top, left, bottom, right = (grown * CELL).round().clip(0).astype(int)
+    return slice(top, bottom), slice(left, right)
 
 
-def _edges(strip: Floats) -> Mask:
+def _noise(change: Floats) -> float:
+    return max(min(FAINTEST_EDGE, 0.06 * float(change.max())), 4 * float(np.median(change)), 1.5)
+
+
+def _edges(change: Floats) -> Mask:
     """Edges that stand out where they are: a greyed piece counts, and JPEG's echoes do not."""
-    change = np.maximum(steps(strip, axis=0), steps(strip, axis=1))
-    nearby = change
+    strongest_near = change
     for axis in (0, 1):
         for reach in (1, 3, 6):
-            rolled = [np.roll(nearby, shift, axis) for shift in (-reach, 0, reach)]
-            nearby = np.max(rolled, axis=0)
-    noise = max(FAINTEST_EDGE, 4 * float(np.median(change)))
-    return change > np.maximum(noise, 0.2 * nearby)
+            rolled = [np.roll(strongest_near, shift, axis) for shift in (-reach, 0, reach)]
+            strongest_near = np.max(rolled, axis=0)
+    faintest = max(FAINTEST_EDGE, _noise(change), 0.06 * float(change.max()))
+    return np.asarray(change > np.maximum(faintest, 0.2 * strongest_near))
 
 
-def _runs(marked: Mask) -> list[tuple[int, int]]:
-    """The stretches, larger than a speck, that are `marked` with no gap."""
-    found = np.flatnonzero(marked)
-    groups = np.split(found, np.flatnonzero(np.diff(found) > GAP * CELL) + 1)
-    # An edge marks a pixel on either side of it.
-    runs = [(int(group[0]) + 1, int(group[-1])) for group in groups if len(group)]
-    return [(start, stop) for start, stop in runs if stop - start > SPECK * CELL]
+def _first_row(change: Floats) -> dict[int, Outline]:
+    """The highest row of things, as one outline for each slot that holds any."""
+    edges = _edges(change)
+    for top, bottom in _runs(edges, 0, ROW_GAP):
+        slots: dict[int, Outline] = {}
+        for left, right in _runs(edges[top:bottom], 1, GAP):
+            for first, last in _runs(edges[top:bottom, left:right], 0, GAP):
+                part = _outline(change, slice(top + first, top + last), slice(left, right))
+                if min(part.size) > GAP and max(part.size) > SPARK:
+                    slot = int(part.middle[1] * SLOTS / SIDE)
+                    slots[slot] = part.joined(slots.get(slot, part))
+        if any(outline.size[0] > SPARK for outline in slots.values()):
+            return slots
+    return {}
 
 
-def _fit_piece(image: Image.Image, board: Grid, outline: _Outline) -> Piece | None:
-    """Cut `outline` into tiles of each size that fills it, and keep the most alike."""
-    around = board.box(
-        outline.row - GAP, outline.col - GAP, outline.height + 2 * GAP, outline.width + 2 * GAP
-    )
-    colours = resample(image, around, 32, 32)
-    backdrop = np.median(
-        np.concatenate([colours[0], colours[-1], colours[:, 0], colours[:, -1]]), axis=0
-    )
-    left, top, *_ = board.box(outline.row, outline.col)
-    fits = []
-    # Nearest the usual size first: that settles the tie for a piece of one tile.
-    for pitch in sorted(PITCHES, key=lambda pitch: abs(pitch - USUAL_PITCH)):
-        counts, spare = np.divmod(np.array([outline.height, outline.width]) / pitch - SHADOW[0], 1)
-        if counts.min() >= 1 and counts.max() <= SIDE and spare.max() < SHADOW[1] - SHADOW[0]:
-            rows, cols = map(int, counts)
-            grid = Grid(left, top, pitch * board.cell_width, pitch * board.cell_height, rows, cols)
-            fits.append(_read_piece(image, grid, backdrop))
-    return max(fits, key=lambda piece: round(piece.likeness, 3), default=None)
+def _outline(change: Floats, rows: slice, cols: slice) -> Outline:
+    """The thing in this part of the strip, less the faint marks that JPEG leaves around it."""
+    spans = []
+    for axis, start in ((1, rows.start), (0, cols.start)):
+        strongest = change[rows, cols].max(axis=axis)
+        kept = start + np.flatnonzero(strongest >= 0.3 * np.quantile(strongest, 0.7))
+        # An edge marks a pixel on either side of it.
+        spans.append((float(kept[0] + 1) / CELL, float(kept[-1]) / CELL))
+    (top, bottom), (left, right) = spans
+    return Outline(START + top, left, START + bottom, right)
 
 
-def _read_piece(image: Image.Image, grid: Grid, backdrop: Floats) -> Piece:
-    cells = tiles(image, grid, TILE)
-    contrast = length(cells[:, :, UNSHADED, UNSHADED] - backdrop).mean(axis=(2, 3))
-    share = contrast / (contrast.max() + 1e-3)
-    shape = share >= min(0.4, share.max())
-    decided = not ((share > 0.25) & (share < 0.55)).any()
-    tight = shape.any(axis=0).all() and shape.any(axis=1).all()
-    looks = pattern(cells[shape][:, BODY, BODY, 0].reshape(shape.sum(), -1))
-    likeness = float((looks @ looks.T).mean())
-    return Piece(shape, grid, likeness if decided and tight else 0.0)
+def _runs(edges: Mask, axis: int, gap: float) -> list[tuple[int, int]]:
+    """The stretches along `axis`, in pixels, that hold edges with no `gap` between them."""
+    found = np.flatnonzero(edges.any(axis=1 - axis))
+    groups = np.split(found, np.flatnonzero(np.diff(found) > gap * CELL) + 1)
+    return [(int(group[0]), int(group[-1]) + 1) for group in groups if len(group)]

@@ -77,6 +77,15 @@ def steps(colours: Floats, axis: int) -> Floats:
     return change.swapaxes(0, axis)
 
 
+def slopes(brightness: Floats, reach: int) -> tuple[Floats, Floats]:
+    """The change over `reach` pixels, down and across.
+
+    Any slice of a long bar or a straight edge matches a block one way. Only a block matches both.
+    """
+    here = brightness[..., :-reach, :-reach]
+    return brightness[..., reach:, :-reach] - here, brightness[..., :-reach, reach:] - here
+
+
 def pattern(brightness: Floats) -> Floats:
     """Each row with mean 0 and length 1, so that the product of two is their correlation."""
     centred = brightness - brightness.mean(axis=-1, keepdims=True)

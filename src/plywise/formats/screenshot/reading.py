@@ -9,7 +9,8 @@ from plywise.errors import InputError
 from plywise.formats.image import open_image
 from plywise.formats.screenshot.board import find_board
 from plywise.formats.screenshot.cells import Cells, read_cells
-from plywise.formats.screenshot.hand import read_hand
+from plywise.formats.screenshot.drag import has_stray_blocks
+from plywise.formats.screenshot.hand import Hand, read_hand
 from plywise.formats.screenshot.pixels import Grid, Mask
 
 NO_BOARD = (
@@ -41,9 +42,14 @@ def read_screenshot(data: bytes) -> Reading:
     if grid is None:
         raise InputError(NO_BOARD)
     hand = read_hand(image, grid)
-    cells = read_cells(image, grid, [] if hand.problem else [p for p in hand.pieces if p])
-    if hand.problem and cells.doubtful.mean() >= 0.5:
+    pieces = [piece for piece in hand.pieces if piece and not hand.problem]
+    cells = read_cells(image, grid, pieces)
+    if hand.problem and not _shows_the_game(cells, hand):
         raise InputError(NO_BOARD)
+    problem = _board_problem(cells) or hand.problem
+    # An empty slot is either used, or its piece is under the player's finger.
+    if not problem and None in hand.pieces and has_stray_blocks(image, grid, cells.taken, pieces):
+        problem = "a piece is in mid-drag"
     return Reading(
         image=image,
         board=cells.taken,
@@ -51,14 +57,25 @@ def read_screenshot(data: bytes) -> Reading:
         board_grid=grid,
         hand_grids=tuple(piece and piece.grid for piece in hand.pieces),
         doubtful=cells.doubtful,
-        problem=_board_problem(cells) or hand.problem,
+        problem=problem,
     )
+
+
+def _shows_the_game(cells: Cells, hand: Hand) -> bool:
+    """Whether the blocks that are beyond doubt outnumber the cells that are not."""
+    in_hand = sum(piece.shape.sum() for piece in hand.pieces if piece and piece.is_sure)
+    on_board = 0 if _has_full_line(cells.taken) else (cells.taken & ~cells.doubtful).sum()
+    return bool(on_board + in_hand > cells.doubtful.sum() + 1)
+
+
+def _has_full_line(taken: Mask) -> bool:
+    return bool(taken.all(axis=0).any() or taken.all(axis=1).any())
 
 
 def _board_problem(cells: Cells) -> str | None:
     if cells.doubtful.any():
         return f"a pop-up or a piece in mid-drag covers the board at {_area(cells.doubtful)}"
-    if cells.taken.all(axis=0).any() or cells.taken.all(axis=1).any():
+    if _has_full_line(cells.taken):
         return "the board has a full line: it is being cleared, or a piece is in mid-drag"
     return None
 
