@@ -1,0 +1,1 @@
+"""A regular package, so that benchmarks/screenshots.py does not shadow it."""
