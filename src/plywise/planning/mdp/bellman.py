@@ -12,6 +12,7 @@ from plywise.planning.mdp.model import (
     entries_of,
     inlined,
     kernel,
+    read_ahead,
     rows_of,
 )
 
@@ -49,6 +50,7 @@ def best_rows(model: Model, scores: Floats) -> Indices:
 def _advantage(model: Model, values: Floats, state: int, row: int) -> tuple[float, float]:
     # Summing differences keeps the rounding in proportion to one step, not to the values, which
     # may be a million steps large. The bounds multiply it by that million again.
+    read_ahead(model, row)
     here, rise, size = values[state], 0.0, 0.0
     for entry in entries_of(model, row):
         term = model.chances[entry] * (values[model.targets[entry]] - here)

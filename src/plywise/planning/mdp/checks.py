@@ -34,7 +34,7 @@ def checked_model(transitions: Transitions, rewards: ArrayLike, gamma: float) ->
     if table.ndim != 2 or not table.size:
         raise InputError(f"rewards must have the shape (states, actions), not {table.shape}")
     states, actions = table.shape
-    rows = as_rows(transitions, states, actions)
+    rows = _as_rows(transitions, states, actions)
     model = Model(
         first_row=np.arange(0, table.size + 1, actions, dtype=np.uint32),
         first_entry=unsigned(rows.indptr),
@@ -66,7 +66,7 @@ def numbers(array: ArrayLike, name: str) -> Floats:
         raise InputError(f"{name} must be a rectangular array of real numbers") from error
 
 
-def as_rows(transitions: Transitions, states: int, actions: int) -> csr_array:
+def _as_rows(transitions: Transitions, states: int, actions: int) -> csr_array:
     sparse = issparse(transitions)
     given = transitions if sparse else numbers(transitions, "transitions")
     flat = (states * actions, states)
@@ -75,10 +75,18 @@ def as_rows(transitions: Transitions, states: int, actions: int) -> csr_array:
             f"transitions has the shape {given.shape}, but for {states} states and {actions} "
             f"actions it must be dense {(states, actions, states)} or sparse {flat}"
         )
-    rows = csr_array(given if sparse else given.reshape(flat))
+    rows = csr_array(given) if sparse else _compressed(given.reshape(flat))
     if max(rows.nnz, states * actions) > MAX_INDEX:
         raise InputError(f"more than the limit of {MAX_INDEX:,} transitions")
     return rows
+
+
+def _compressed(dense: Floats) -> csr_array:
+    """As `csr_array(dense)`, which takes several times as long as solving does."""
+    present = dense != 0
+    columns = np.broadcast_to(np.arange(dense.shape[1], dtype=np.int32), dense.shape)[present]
+    starts = np.append(0, np.count_nonzero(present, axis=1).cumsum())
+    return csr_array((dense[present], columns, starts), dense.shape)
 
 
 def _tidied(rows: csr_array) -> csr_array:

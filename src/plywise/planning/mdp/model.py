@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from plywise.compiled import jit
+from plywise.compiled.prefetch import prefetch
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -14,6 +15,8 @@ Indices = NDArray[np.uint32]
 """Unsigned, so that compiled code need not allow for an index from the end."""
 
 EPSILON = float(np.finfo(np.float64).eps)
+READ_AHEAD = 512
+"""In transitions."""
 MISSING = -np.inf
 """The reward of an action that a state lacks."""
 
@@ -82,3 +85,20 @@ def rows_of(model: Model, state: int) -> range:
 @inlined
 def entries_of(model: Model, row: int) -> range:
     return range(model.first_entry[row], model.first_entry[row + 1])
+
+
+@inlined
+def expectation(model: Model, row: int, values: Floats) -> float:
+    """The mean of `values` after `row`, in a loop that takes the rows in order."""
+    read_ahead(model, row)
+    total = 0.0
+    for entry in entries_of(model, row):
+        total += model.chances[entry] * values[model.targets[entry]]
+    return total
+
+
+@inlined
+def read_ahead(model: Model, row: int) -> None:
+    """Amid scattered reads of values, the processor misses that the rows come in order."""
+    prefetch(model.chances, model.first_entry[row] + READ_AHEAD)
+    prefetch(model.targets, model.first_entry[row] + READ_AHEAD)

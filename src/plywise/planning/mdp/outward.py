@@ -9,6 +9,7 @@ the longest path.
 
 import numpy as np
 
+from plywise.compiled.prefetch import prefetch
 from plywise.planning.mdp.faults import Iterations
 from plywise.planning.mdp.graph import Predecessors, predecessors
 from plywise.planning.mdp.model import (
@@ -80,6 +81,8 @@ def _spread(
         for place in range(start, taken):
             if not stale[place]:
                 continue
+            if place >= front:
+                _fetch_ahead(model, before, order, place, taken)
             stale[place] = False
             budget -= 1
             state = int(order[place])
@@ -95,6 +98,21 @@ def _spread(
                 first_stale = min(first_stale, other if other < place else taken)
         sweeps += 1
     return sweeps
+
+
+@inlined
+def _fetch_ahead(model: Model, before: Predecessors, order: Indices, place: int, stop: int) -> None:
+    """New states lie all over memory. Ask for each link to their rows a few states in advance."""
+    far = order[min(place + 12, stop - 1)]
+    prefetch(model.first_row, far)
+    prefetch(before.first, far)
+    nearer = order[min(place + 8, stop - 1)]
+    prefetch(model.first_entry, model.first_row[nearer])
+    prefetch(model.rewards, model.first_row[nearer])
+    prefetch(before.states, before.first[nearer])
+    entry = model.first_entry[model.first_row[order[min(place + 4, stop - 1)]]]
+    prefetch(model.targets, entry)
+    prefetch(model.chances, entry)
 
 
 @inlined

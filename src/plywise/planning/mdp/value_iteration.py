@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from plywise.planning.mdp.faults import Iterations
-from plywise.planning.mdp.model import EPSILON, Floats, Model, entries_of, kernel, rows_of
+from plywise.planning.mdp.model import EPSILON, Floats, Model, expectation, kernel, rows_of
 
 SETTLED = 1e-10
 
@@ -29,10 +29,7 @@ def _sweep(model: Model, previous: Floats, values: Floats) -> bool:
             continue
         best = -np.inf
         for row in rows_of(model, state):
-            expected = 0.0
-            for entry in entries_of(model, row):
-                expected += model.chances[entry] * previous[model.targets[entry]]
-            best = max(best, model.rewards[row] + model.gamma * expected)
+            best = max(best, model.rewards[row] + model.gamma * expectation(model, row, previous))
         values[state] = best
         # Above about a million, a value's last digit is itself worth more than 1e-10.
         moving |= abs(best - previous[state]) >= max(SETTLED, 2 * EPSILON * abs(best))
