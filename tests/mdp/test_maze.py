@@ -1,5 +1,4 @@
 import io
-import json
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -111,6 +110,7 @@ def test_a_seed_gives_one_connected_maze_and_loops_only_if_asked():
         SMALL.replace(".", " ").encode(),
         SMALL.replace("#", "█").lower().encode(),
         b"    S.#.  \n    .#..\n    ...G ",
+        b"\t\tS.#.\n\t\t.#..\n\t\t...G",
         b"S . # .\n. # . .\n. . . G",
         b"S;;#;\n;#;;\n;;;G",
         b"S\t\t#\t\n\t#\t\t\n\t\t\tG",
@@ -122,6 +122,8 @@ def test_mazes_as_people_save_them(data):
 
 def test_spaces_at_the_edges_are_free_cells():
     assert maze_text(parse_maze("   \n S#\n   \n #G")) == "...\n.S#\n...\n.#G"
+    assert maze_text(parse_maze("S  \n## \nG  ")) == "S..\n##.\nG.."
+    assert maze_text(parse_maze("  #S # \n  # G#")) == "#S.#\n#.G#"
 
 
 @pytest.mark.parametrize(
@@ -209,7 +211,7 @@ def test_games_take_as_long_as_the_values_say(plywise):
     best, left = plywise(*words, "--agent", "best", "--agent", "left").rows
     assert best["steps"] == pytest.approx(-solved["values"][0][0], abs=0.6)
     assert (best["win_rate"], left["win_rate"], left["steps"]) == (1, 0, 99)
-    assert json.dumps(plywise(*words).rows[0]["steps_ci"]) == json.dumps(best["steps_ci"])
+    assert plywise(*words).rows[0]["steps_ci"] == best["steps_ci"]
 
 
 def test_the_environment_follows_the_solvers_policy_to_the_goal():

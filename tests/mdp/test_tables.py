@@ -47,6 +47,7 @@ def test_the_example_is_solved_printed_saved_and_drawn(plywise, tmp_path):
     "data",
     [
         ROWS.encode(),
+        ROWS.replace("é", "e\u0301", 1).encode(),
         (HEADING + ROWS).replace("\n", "\r\n").encode("utf-8-sig"),
         (HEADING + ROWS).replace(",", "\t").encode("utf-16"),
         ("sep=;\n" + (HEADING + ROWS).replace(",", ";").replace(".", ",")).encode("cp1252"),
@@ -55,7 +56,7 @@ def test_the_example_is_solved_printed_saved_and_drawn(plywise, tmp_path):
         ',"(1,000.00)",1/4, café , go,café\n'.encode(),
         "s;a;s';p;r\ncafé;go;end;0,75;-1,5\ncafé;go;café;0,25;-1.000\n".encode(),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_tables_as_spreadsheets_save_them(data):
     solved = solve_process(read_mdp(data))

@@ -25,7 +25,8 @@ def read_maze(data: bytes, slip: float = 0.0) -> Maze:
 
 
 def parse_maze(text: str, slip: float = 0.0) -> Maze:
-    rows = _rectangle(_cells(_lines(text)))
+    rows = _cells(_lines(text))
+    _check_rectangle(rows)
     grid = np.array([row.encode() for row in rows.values()]).view("S1").reshape(len(rows), -1)
     starts = [(row, column) for row, column in np.argwhere(grid == b"S")[:2].tolist()]
     if len(starts) > 1:
@@ -68,36 +69,37 @@ def _is_title(line: str) -> bool:
 
 
 def _cells(rows: Rows) -> Rows:
-    """One character for each cell, without indentation or separators."""
-    if all(SEPARATOR.search(row.strip()) or row.count("\t") > 1 for row in rows.values()):
-        return {
-            number: "".join(cell.strip(' "') or "." for cell in SEPARATOR.split(row))
+    """One character for each cell, without margins or separators."""
+    if SEPARATOR.search(next(iter(rows.values()))):
+        table = {
+            number: [cell.strip(' "') or "." for cell in SEPARATOR.split(row, MAX_SIDE + 1)]
             for number, row in rows.items()
         }
+        if all(len(cell) == 1 for cells in table.values() for cell in cells):
+            return {number: "".join(cells) for number, cells in table.items()}
     # A space is a free cell, unless dots do that job or a whole wall shuts the spaces out.
     indent = min(len(row) - len(row.lstrip()) for row in rows.values())
-    dotted = any("." in row for row in rows.values())
-    if dotted or all(row[indent:].startswith("#") for row in rows.values()):
-        rows = {number: row[indent:] for number, row in rows.items()}
-    if dotted and not any(row[1::2].strip() for row in rows.values()):
-        rows = {number: row[::2] for number, row in rows.items()}
-    if dotted and not any(" " in row.rstrip() for row in rows.values()):
+    bare = {number: row[indent:].rstrip() for number, row in rows.items()}
+    if any("." in row for row in bare.values()):
+        if not any(row[1::2].strip() for row in bare.values()):
+            return {number: row[::2] for number, row in bare.items()}
+        if not any(" " in row for row in bare.values()):
+            return bare
+    if len({len(row) for row in bare.values()}) == 1 and all(r[-1] == "#" for r in bare.values()):
         rows = {number: row.rstrip() for number, row in rows.items()}
+    if all(row.startswith("#") for row in bare.values()):
+        rows = {number: row[indent:] for number, row in rows.items()}
     return rows
 
 
-def _rectangle(rows: Rows) -> Rows:
+def _check_rectangle(rows: Rows) -> None:
+    width = Counter(map(len, rows.values())).most_common(1)[0][0]
+    if max(width, len(rows)) > MAX_SIDE:
+        raise InputError(f"larger than the limit of {MAX_SIDE:,} rows and columns")
     for number, row in rows.items():
-        if stray := re.search("[^#. SG]", row.rstrip()):
+        if stray := re.search("[^#. SG]", row):
             raise InputError(
                 f"line {number}, cell {stray.start() + 1}: {stray[0]!r} is not one of # . S G"
             )
-    width = max(len(row.rstrip()) for row in rows.values())
-    if max(width, len(rows)) > MAX_SIDE:
-        raise InputError(f"larger than the limit of {MAX_SIDE:,} rows and columns")
-    lengths = {number: min(len(row), width) for number, row in rows.items()}
-    usual = Counter(lengths.values()).most_common(1)[0][0]
-    for number, length in lengths.items():
-        if length != usual:
-            raise InputError(f"line {number}: {length} cells, where the other rows have {usual}")
-    return {number: row[:width].replace("\t", " ") for number, row in rows.items()}
+        if len(row) != width:
+            raise InputError(f"line {number}: {len(row)} cells, where the other rows have {width}")

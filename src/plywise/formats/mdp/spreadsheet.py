@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,7 @@ class _Layout(NamedTuple):
 def read_csv(data: bytes) -> Process:
     """A state that is only ever a next state is an end."""
     check_size(data, MAX_CSV_BYTES)
-    text = decode(data).lstrip("\ufeff").rstrip("\x1a") if data else ""
+    text = normalize("NFC", decode(data)).lstrip("\ufeff").rstrip("\x1a") if data else ""
     layout = _layout(text)
     # Each distinct word is numbered as it first appears, and is then read only once.
     names, verbs, numerals = (defaultdict[str, int](count().__next__) for _ in range(3))
@@ -160,7 +161,7 @@ def _check_ends(
     """Refuse an end that looks like another state's name, typed a little differently."""
     if not (ends := np.setdiff1d(targets, states)).size:
         return
-    plain = ["".join(name.casefold().split()) for name in names]
+    plain = [" ".join(normalize("NFKC", name).casefold().rstrip(".").split()) for name in names]
     known = {plain[state]: names[state] for state in np.unique(states).tolist()}
     for end in ends.tolist():
         if twin := known.get(plain[end]):

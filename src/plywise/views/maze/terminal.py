@@ -85,7 +85,7 @@ def describe_path(scene: Scene) -> str:
     """Such as `5 moves: right 3, down 2`."""
     steps = [DIRECTIONS[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(scene.path)]
     legs = [f"{direction} {len(list(run))}" for direction, run in groupby(steps)]
-    route = ", ".join(legs[:MAX_TURNS]) + ", ..." * (len(legs) > MAX_TURNS)
+    route = ", ".join(legs[:MAX_TURNS]) + ", and so on" * (len(legs) > MAX_TURNS)
     return f"{len(steps):,} move{'s' * (len(steps) != 1)}: {route}"
 
 
