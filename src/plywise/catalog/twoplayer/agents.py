@@ -1,0 +1,120 @@
+"""Agents by name, as evaluators, players and analysts."""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from plywise import models
+from plywise.catalog.twoplayer.games import Rules
+from plywise.errors import InputError
+from plywise.formats.gtp.client import PATIENCE, GtpPlayer
+from plywise.formats.sgf import Record
+from plywise.games.go import Go
+from plywise.games.twoplayer import Game, Position
+from plywise.planning.analysis import Analysis
+from plywise.planning.evaluators import Judge, Rollouts
+from plywise.planning.go_player import GoPlayer
+from plywise.planning.players import Effort, Player, RandomPlayer, SearchPlayer
+from plywise.planning.review import Judgement, review
+from plywise.planning.search import UNLIMITED, Search
+from plywise.planning.selection import Rule
+
+BEST, RANDOM, ROLLOUT, GTP = "best", "random", "rollout", "gtp:"
+SIMULATIONS = 1600
+WIDTH = 8
+SIMULATIONS_PER_LEAF = 100
+"""A search gathers one more leaf at a time for each this many simulations, up to `WIDTH`."""
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str = BEST
+    """`best`, `rollout`, `random`, a run folder, a weights file, or `gtp:COMMAND`."""
+    simulations: int | None = None
+    seconds: float | None = None
+    """For each move. With neither this nor `simulations`, a move takes 1,600 simulations."""
+    classic: bool = False
+    """AlphaGo Zero's search exactly, one leaf at a time."""
+    seed: int = 0
+    timeout: float = PATIENCE
+    """Seconds to wait for each reply from a GTP program."""
+
+    def __post_init__(self) -> None:
+        for option, amount in (("simulations", self.simulations), ("seconds", self.seconds)):
+            if amount is not None and not 0 < amount < 1e9:
+                raise InputError(f"{option} must be above 0 and below a billion, not {amount}")
+
+    @property
+    def effort(self) -> Effort:
+        usual = UNLIMITED if self.seconds else SIMULATIONS
+        return Effort(self.simulations or usual, self.seconds or math.inf)
+
+    def rule(self, game: Game, judge: Judge) -> Rule:
+        if isinstance(judge, Rollouts) and not self.classic:
+            # Equal priors shrink as the moves grow, and one rollout is poor evidence.
+            return Rule(exploration=max(Rule().exploration, math.sqrt(game.num_actions())))
+        return Rule(classic=self.classic)
+
+    @property
+    def width(self) -> int:
+        wanted = self.effort.simulations // SIMULATIONS_PER_LEAF
+        return 1 if self.classic else max(1, min(WIDTH, wanted))
+
+
+def load_judge(rules: Rules, agent: Agent) -> Judge:
+    """The agent's evaluator. For a game with no shipped network, `best` is `rollout`."""
+    path = models.shipped(rules.name) if agent.name == BEST else Path(agent.name)
+    if agent.name == ROLLOUT or (agent.name == BEST and (rules.file or not path.exists())):
+        return Rollouts(rules.game, agent.seed)
+    if agent.name in (RANDOM, "human") or agent.name.startswith(GTP):
+        raise InputError(f"{agent.name} has no search; use {BEST}, {ROLLOUT}, or trained weights")
+    if not (agent.name and path.exists()):
+        names = f"{BEST}, {ROLLOUT}, {RANDOM}, a run folder or a weights file"
+        raise InputError(f"no agent {agent.name!r}; an agent is {names}")
+    from plywise.learning.selfplay.loading import load_evaluator  # PyTorch is slow to import.
+
+    return load_evaluator(path, rules.name, rules.game, agent.seed)
+
+
+def analyse(position: Position, judge: Judge, agent: Agent) -> Analysis:
+    """Search for as long as the agent takes over a move."""
+    analysis = new_analysis(position, judge, agent, agent.effort.simulations)
+    analysis.think(*agent.effort)
+    return analysis
+
+
+def new_analysis(position: Position, judge: Judge, agent: Agent, room: int = UNLIMITED) -> Analysis:
+    """A search that has not begun: `think` in slices, or `step` through single simulations."""
+    return Analysis(position, judge, agent.rule(position.game, judge), agent.width, room)
+
+
+def review_game(record: Record, judge: Judge, agent: Agent) -> Iterable[Judgement]:
+    """One judgement for each move, as it is made."""
+    return review(record.turns, record.end, lambda position: analyse(position, judge, agent))
+
+
+def new_search(rules: Rules, agent: Agent, judge: Judge, room: int) -> Search:
+    rule = agent.rule(rules.game, judge)
+    return Search(rules.game, judge, rule, width=agent.width, simulations=room)
+
+
+@contextmanager
+def open_player(rules: Rules, agent: Agent, courteous: bool = False) -> Iterator[Player]:
+    """A player for one game at a time. A Go player is `courteous` when it faces a person."""
+    if agent.name == RANDOM:
+        yield RandomPlayer(agent.seed)
+    elif agent.name.startswith(GTP):
+        if not isinstance(rules.game, Go):
+            raise InputError(f"{agent.name}: a GTP program plays only Go")
+        with closing(GtpPlayer(agent.name.removeprefix(GTP), agent.timeout, agent.seed)) as program:
+            yield program
+    else:
+        judge = load_judge(rules, agent)
+        search = new_search(rules, agent, judge, agent.effort.simulations)
+        search.run(1)  # Compiling is not part of the first move's time.
+        if isinstance(rules.game, Go):
+            yield GoPlayer(search, judge, agent.effort, courteous)
+        else:
+            yield SearchPlayer(search, agent.effort)

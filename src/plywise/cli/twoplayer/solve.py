@@ -1,0 +1,176 @@
+"""`solve` for two-player games: rank the moves in a position, or review a whole game."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Group
+from rich.progress import track
+from rich.text import Text
+
+from plywise.catalog import twoplayer
+from plywise.catalog.twoplayer import BEST, Agent
+from plywise.cli import options, output
+from plywise.cli.solving import Answer, solve_each
+from plywise.cli.twoplayer import flags
+from plywise.errors import InputError
+from plywise.formats.sgf import Record, commented_sgf
+from plywise.games.connect4 import ConnectFour
+from plywise.games.go import Go
+from plywise.games.twoplayer import Game, Position
+from plywise.planning.analysis import Analysis, chance
+from plywise.planning.evaluators import Judge
+from plywise.planning.review import Judgement, mistakes
+from plywise.views import twoplayer as views
+from plywise.views.twoplayer_pictures import position_picture
+
+REVIEW_SIMULATIONS = 400
+INPUT_HELP = (
+    "Go: an SGF file. Other games: the moves so far, as 4453 or a1,b2. - is standard input."
+)
+
+
+def solve_command(
+    context: typer.Context,
+    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help=INPUT_HELP)],
+    name: flags.Analyst = BEST,
+    simulations: flags.Simulations = None,
+    seconds: flags.Seconds = None,
+    classic: flags.Classic = False,
+    move: Annotated[
+        int | None, typer.Option("--move", min=1, help="The position before this move.")
+    ] = None,
+    review: Annotated[bool, typer.Option("--review", help="Judge every move of the game.")] = False,
+    save: Annotated[
+        Path | None, options.output_file("--save", "Go: where --review writes its SGF.", (".sgf",))
+    ] = None,
+    komi: flags.Komi = None,
+    assignments: flags.Assignments = None,
+    explain: options.Explain = False,
+    plot: options.Picture = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Rank the moves in a position, with their visits, priors and values."""
+    rules = twoplayer.open_game(context.obj, flags.game_options(assignments, komi=komi))
+    is_go = isinstance(rules.game, Go)
+    if review and move:
+        raise InputError("give either --review or --move")
+    if save and not (review and is_go and len(inputs) == 1):
+        raise InputError("--save is for the --review of one Go record")
+    if save and save.resolve() == Path(inputs[0]).resolve():
+        raise InputError(f"{save}: --save would overwrite the record; choose another name")
+    usual = REVIEW_SIMULATIONS if review and not seconds else None
+    agent = Agent(name, simulations or usual, seconds, classic, seed)
+    twoplayer.load_judge(rules, agent)  # A wrong agent is one error, and not one for each input.
+
+    def solve(source: str) -> Answer:
+        record = (
+            twoplayer.read_record(source, komi)
+            if is_go
+            else twoplayer.read_moves(rules.game, source)
+        )
+        judge = twoplayer.load_judge(rules._replace(game=record.end.game), agent)
+        with rules.explaining_faults():
+            if review:
+                return _reviewed(
+                    record, judge, agent, save or _review_path(source) if is_go else None
+                )
+            position = record.before_move(move) if move else record.end
+            return _ranked(twoplayer.analyse(position, judge, agent), explain)
+
+    solve_each(inputs, solve, plot, as_json)
+
+
+def _ranked(analysis: Analysis, explain: bool) -> Answer:
+    position, moves = analysis.position, analysis.moves()
+
+    def as_json() -> dict[str, object]:
+        rows = [
+            {
+                "move": _json_move(position.game, edge.action),
+                "visits": edge.visits,
+                "prior": edge.prior,
+                "value": edge.worth,
+            }
+            for edge in moves
+        ]
+        return _describe(position) | {"value": analysis.value, "moves": rows}
+
+    def draw(path: Path) -> None:
+        caption = views.status_line(position)
+        if moves:
+            caption += f": {moves[0].move}, with a {chance(analysis.value):.0%} chance"
+        position_picture(position, caption, moves, analysis.ownership()).save(path)
+
+    return Answer(as_json, lambda: views.analysis_text(analysis, explain), draw)
+
+
+def _reviewed(record: Record, judge: Judge, agent: Agent, save: Path | None) -> Answer:
+    game, hidden = record.end.game, not output.status.is_terminal
+    judging = twoplayer.review_game(record, judge, agent)
+    judgements = list(
+        track(
+            judging,
+            "Reviewing",
+            len(record.turns),
+            console=output.status,
+            transient=True,
+            disable=hidden,
+        )
+    )
+    if save:
+        try:
+            save.write_text(commented_sgf(record, judgements), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"cannot write {save}: {error.strerror}; use --save") from error
+
+    def row(judgement: Judgement) -> dict[str, object]:
+        return {
+            "number": judgement.number,
+            "player": judgement.turn.before.to_play,
+            "move": _json_move(game, judgement.turn.action),
+            "chance": judgement.chance,
+            "loss": judgement.loss,
+            "better": _json_move(game, judgement.better[0].action),
+        }
+
+    def as_json() -> dict[str, object]:
+        found = {
+            "review": list(map(row, judgements)),
+            "mistakes": list(map(row, mistakes(judgements))),
+        }
+        return _describe(record.end) | found | ({"sgf": str(save)} if save else {})
+
+    def draw(path: Path) -> None:
+        from plywise.views.review import review_chart  # Matplotlib is slow to import.
+
+        review_chart(judgements, views.side_names(game)[0]).savefig(path)
+
+    note = [Text(f"The commented record is {output.printable(str(save))}")] if save else []
+    return Answer(as_json, lambda: Group(views.review_text(record.end, judgements), *note), draw)
+
+
+def _review_path(source: str) -> Path:
+    """A name in the working directory that no file has yet."""
+    stem = "game" if source == "-" else Path(source).stem
+    path, number = Path(f"{stem}-review.sgf"), 1
+    while path.exists():
+        number += 1
+        path = Path(f"{stem}-review-{number}.sgf")
+    return path
+
+
+def _describe(position: Position) -> dict[str, object]:
+    game = position.game
+    row: dict[str, object] = {"size": game.size, "komi": game.komi} if isinstance(game, Go) else {}
+    drawn = (
+        game.rows(position.state)
+        if isinstance(game, Go | ConnectFour)
+        else game.draw(position.state).splitlines()
+    )
+    return row | {"board": drawn, "to_play": position.to_play, "over": position.is_over}
+
+
+def _json_move(game: Game, action: int) -> int | str:
+    return action + 1 if isinstance(game, ConnectFour) else game.move_name(action)

@@ -1,0 +1,169 @@
+"""What the search needs from a two-player game of perfect information."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plywise.compiled.binding import bind
+from plywise.errors import InputError
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+State = NDArray[Any]
+"""A whole position, as a flat array of numbers."""
+Mask = NDArray[np.bool_]
+Planes = NDArray[np.float32]
+Symmetry = tuple[NDArray[np.int64], NDArray[np.int64]]
+"""Two orders: cell `i` of the image shows cell `cells[i]`, and its action `a` is `actions[a]`."""
+
+
+class Game(Protocol):
+    """A NamedTuple of settings, with these methods. `Extras` has the optional ones."""
+
+    def num_actions(self) -> int:
+        """Moves are numbered from 0 up to this."""
+
+    def initial(self) -> State:
+        """A new array that holds the start. Plain Python."""
+
+    def legal(self, state: State, out: Mask) -> None:
+        """Set every entry of `out`: true for a legal move. Compiled."""
+
+    def step(self, state: State, action: int) -> None:
+        """Play a legal move, in place. Compiled."""
+
+    def to_play(self, state: State) -> int:
+        """0 or 1. A player may move twice running. Compiled."""
+
+    def outcome(self, state: State) -> tuple[bool, float]:
+        """Whether the game is over, and then its value, −1 to 1, for `to_play`. Compiled."""
+
+    def planes_shape(self) -> tuple[int, int, int]:
+        """Planes, rows and columns of what a network sees. Plain Python."""
+
+    def observe(self, state: State, out: Planes) -> None:
+        """Fill `out`, which arrives as zeros, as the player to move sees the game. Compiled."""
+
+    def move_name(self, action: int) -> str:
+        """What people call the move. Plain Python."""
+
+    def draw(self, state: State) -> str:
+        """The position as text. Plain Python."""
+
+
+class Extras:
+    """The optional methods, as they act when a game leaves them out."""
+
+    __slots__ = ()
+
+    def symmetries(self) -> list[Symmetry]:
+        """The rearrangements of the planes that leave the game the same. Plain Python."""
+        return []
+
+    def random_move(self, state: State, random: int) -> int:
+        """A quick move for rollouts, chosen by the 63 bits of `random`; −1 for any legal one."""
+        return -1
+
+    def candidates(self: Any, state: State, out: Mask) -> None:
+        """Like `legal`, less the moves that are not worth searching. At least one must stay."""
+        self.legal(state, out)
+
+    def can_win(self, state: State) -> bool:
+        """Whether the player to move has a move that wins at once."""
+        return False
+
+    def vary(self, state: State, random: int) -> None:
+        """Change the start of a self-play game, as with a handicap."""
+
+    def territory(self, state: State, out: Planes) -> float:
+        """At the end: fill `out` (rows, columns) with 1 for the mover's cells and −1 for the
+        opponent's, and return the mover's lead, scaled so that 1 is a wide one."""
+        return 0.0
+
+
+def compiled(kernel: Callable[Concatenate[Any, P], R], game: Game) -> Callable[P, R]:
+    """A kernel that serves any game, as machine code for this one."""
+    return bind(kernel, game, Extras)
+
+
+def all_symmetries(game: Game) -> Symmetry:
+    """The game's symmetries as the rows of two tables, with the identity first."""
+    _, rows, columns = game.planes_shape()
+    identity = (np.arange(rows * columns), np.arange(game.num_actions()))
+    pairs = [identity, *getattr(game, "symmetries", list)()]
+    distinct = dict.fromkeys((tuple(np.ravel(cells)), tuple(moves)) for cells, moves in pairs)
+    cells, actions = zip(*distinct, strict=True)
+    return np.array(cells, np.int64), np.array(actions, np.int64)
+
+
+def square_symmetries(size: int, other_actions: int = 0) -> list[Symmetry]:
+    """The 8 symmetries of a square whose cells are the first actions."""
+    grid = np.arange(size * size).reshape(size, size)
+    others = size * size + np.arange(other_actions)
+    orders = [np.rot90(side, turns).ravel() for side in (grid, grid.T) for turns in range(4)]
+    return [(cells, np.concatenate([cells, others])) for cells in orders]
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """A game in progress, for plain Python. Playing a move gives a new position."""
+
+    game: Game
+    state: State
+    moves: tuple[int, ...] = ()
+
+    @classmethod
+    def start(cls, game: Game) -> Self:
+        return cls(game, game.initial())
+
+    @property
+    def to_play(self) -> int:
+        return int(self.game.to_play(self.state))
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.game.outcome(self.state)[0])
+
+    def result(self, player: int) -> float:
+        """The finished game's value for `player`."""
+        value = float(self.game.outcome(self.state)[1])
+        return value if player == self.to_play else -value
+
+    def legal(self) -> Mask:
+        mask = np.zeros(self.game.num_actions(), np.bool_)
+        if not self.is_over:
+            self.game.legal(self.state, mask)
+        return mask
+
+    def planes(self) -> Planes:
+        planes = np.zeros(self.game.planes_shape(), np.float32)
+        self.game.observe(self.state, planes)
+        return planes
+
+    def after(self, action: int) -> Self:
+        """The position after a move that is known to be legal."""
+        state = self.state.copy()
+        self.game.step(state, int(action))
+        return type(self)(self.game, state, (*self.moves, int(action)))
+
+    def action_named(self, name: str) -> int:
+        """The legal move that a person has typed."""
+        if self.is_over:
+            raise InputError(f"{name!r} comes after the end of the game")
+        names = [self.game.move_name(action) for action in range(self.game.num_actions())]
+        typed = name.strip()
+        known = [a for a, other in enumerate(names) if other == typed] or [
+            a for a, other in enumerate(names) if other.casefold() == typed.casefold()
+        ]
+        legal = self.legal()
+        for action in known:
+            if legal[action]:
+                return action
+        choices = [names[action] for action in np.flatnonzero(legal)]
+        listed = ", ".join(choices[:10]) + (", ..." if len(choices) > 10 else "")
+        fault = "is not legal here" if known else "is not a move"
+        raise InputError(f"{typed[:40]!r} {fault}; the legal moves are {listed}")

@@ -1,0 +1,1 @@
+"""Learning any two-player game from its own games, as AlphaGo Zero does."""

@@ -1,0 +1,110 @@
+"""One gradient step on a batch, and the running average of the weights that plays the games."""
+
+import copy
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from plywise.learning.selfplay.network import Arrays, Network, hardware
+from plywise.learning.selfplay.replay import Batch
+from plywise.learning.selfplay.settings import LearnerSettings
+
+WARM_UP_STEPS = 30
+RATE_STEPS = 1000
+LARGEST_GRADIENT = 5.0
+LEAD_WEIGHT = 0.2
+
+
+class Learner:
+    def __init__(self, network: Network, settings: LearnerSettings, has_territory: bool) -> None:
+        self._device, self._dtype = hardware()
+        self.network = network.to(self._device)
+        self.average = copy.deepcopy(self.network).requires_grad_(False)
+        self.settings, self.steps = settings, 0
+        self._territory_weight = settings.territory_weight * has_territory
+        self._optimizers = self._new_optimizers()
+
+    def _new_optimizers(self) -> list[torch.optim.Optimizer]:
+        named, decay = dict(self.network.named_parameters()), self.settings.weight_decay
+        if self.settings.optimizer == "sgd":
+            return [torch.optim.SGD(named.values(), momentum=0.9, weight_decay=decay)]
+        inner = {n: p for n, p in named.items() if p.dim() == 2 and "outputs" not in n}
+        rest = [parameter for name, parameter in named.items() if name not in inner]
+        return [
+            torch.optim.Muon(inner.values(), weight_decay=decay, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0, fused=True),
+        ]
+
+    def step(self, batch: Batch) -> dict[str, float]:
+        """Learn from one batch, and return its losses."""
+        settings = self.settings
+        losses = self._losses(batch)
+        total = losses["policy_loss"] + losses["value_loss"]
+        total = total + settings.reply_weight * losses.pop("reply_loss")
+        if self._territory_weight:
+            territory = losses["ownership_loss"] + LEAD_WEIGHT * losses.pop("lead_loss")
+            total = total + self._territory_weight * territory
+        self.network.zero_grad()
+        total.backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), LARGEST_GRADIENT, foreach=True)
+
+        self.steps += 1
+        schedule = min(self.steps / WARM_UP_STEPS, (1 + self.steps / RATE_STEPS) ** -0.5)
+        for optimizer in self._optimizers:
+            optimizer.param_groups[0]["lr"] = settings.rate * schedule
+            optimizer.step()
+        with torch.no_grad():
+            for mean, new in zip(self.average.parameters(), self.network.parameters(), strict=True):
+                mean.lerp_(new, 1 / (1 + settings.averaging * self.steps))
+        return {name: loss.item() for name, loss in losses.items()}
+
+    def _losses(self, batch: Batch) -> dict[str, Tensor]:
+        tensors = (torch.from_numpy(array).to(self._device) for array in batch)
+        planes, policy, reply, value, lead, ownership = tensors
+        with torch.autocast(
+            self._device.type, enabled=self._dtype == torch.bfloat16, dtype=torch.bfloat16
+        ):
+            out = self.network(planes)
+        losses = {
+            "policy_loss": functional.cross_entropy(out.policy, policy),
+            "reply_loss": functional.cross_entropy(out.reply, reply),
+            "value_loss": _tanh_loss(out.value, value),
+        }
+        if self._territory_weight:
+            losses["ownership_loss"] = _tanh_loss(out.ownership, ownership)
+            losses["lead_loss"] = functional.huber_loss(out.lead, lead)
+        return losses
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        arrays = {f"network.{name}": array for name, array in self.network.arrays().items()}
+        arrays |= {f"average.{name}": array for name, array in self.average.arrays().items()}
+        for number, optimizer in enumerate(self._optimizers):
+            for index, state in optimizer.state_dict()["state"].items():
+                arrays |= {
+                    f"optimizer{number}.{index}.{k}": v.cpu().numpy() for k, v in state.items()
+                }
+        return arrays
+
+    def restore(self, arrays: Arrays, steps: int) -> None:
+        self.network.load(section(arrays, "network"))
+        self.average.load(section(arrays, "average"))
+        self.steps = steps
+        for number, optimizer in enumerate(self._optimizers):
+            state: dict[int, dict[str, Tensor]] = {}
+            for name, array in section(arrays, f"optimizer{number}").items():
+                index, key = name.split(".")
+                state.setdefault(int(index), {})[key] = torch.tensor(array)
+            optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+
+
+def section(arrays: Arrays, name: str) -> dict[str, NDArray[Any]]:
+    prefix = f"{name}."
+    return {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
+
+
+def _tanh_loss(before_tanh: Tensor, target: Tensor) -> Tensor:
+    """Cross-entropy, reading −1 to 1 as a chance. It does not stall where tanh is flat."""
+    return functional.binary_cross_entropy_with_logits(2 * before_tanh, (1 + target) / 2)

@@ -1,0 +1,29 @@
+"""Trained weights as an evaluator."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from plywise.errors import InputError
+from plywise.formats.settings import validate
+from plywise.formats.weights import read_weights
+from plywise.games.twoplayer import Game
+from plywise.learning.selfplay.evaluator import NetworkEvaluator
+from plywise.learning.selfplay.network import Network
+from plywise.learning.selfplay.settings import NetworkSettings
+
+
+def load_evaluator(path: Path, name: str, game: Game, seed: int = 0) -> NetworkEvaluator:
+    """Open a weights file or a run folder that plays the game called `name`."""
+    weights = read_weights(path, name)
+    if not all(np.isfinite(array).all() for array in weights.arrays.values()):
+        raise InputError(f"{path}: damaged; some weights are not numbers")
+    settings = validate(NetworkSettings, weights.config.get("network", {}), f"{path}: ")
+    try:
+        network = Network(game, settings).load(weights.arrays)
+    except RuntimeError as error:
+        cause = "they were trained with other planes or moves"
+        raise InputError(f"{path}: these weights do not fit {game}; {cause}") from error
+    torch.set_num_threads(1)  # One game's batches are too small to share out.
+    return NetworkEvaluator(game, network, seed)

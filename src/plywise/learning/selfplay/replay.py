@@ -1,0 +1,132 @@
+"""The recent games, and batches drawn from them.
+
+A game is kept as its moves. Replaying it to a position costs far less than learning from that
+position, and makes messages and checkpoints small.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plywise.compiled.binding import generic
+from plywise.games.twoplayer import Game, Planes, State, all_symmetries, compiled
+
+Indices = NDArray[np.int64]
+
+USUAL_START = -1
+
+
+class Games(NamedTuple):
+    """Finished games, with their positions laid end to end."""
+
+    starts: Indices
+    """(games,): what the game's `vary` was given, or USUAL_START"""
+    lengths: Indices
+    """(games,)"""
+    actions: NDArray[np.int16]
+    """(positions,)"""
+    policies: NDArray[np.float16]
+    """(positions, actions)"""
+    values: NDArray[np.float32]
+    """(positions,): the value target, for the first player"""
+    searched: NDArray[np.bool_]
+    """(positions,): whether the move had a full search, and so is learned from"""
+
+
+class Batch(NamedTuple):
+    """Positions and their targets, all for the player to move."""
+
+    planes: Planes
+    policy: NDArray[np.float32]
+    reply: NDArray[np.float32]
+    """The next position's policy, or zeros after the last move."""
+    value: NDArray[np.float32]
+    lead: NDArray[np.float32]
+    ownership: NDArray[np.float32]
+
+
+class Replay:
+    def __init__(self, game: Game, symmetries: bool) -> None:
+        self._start, self._shape = game.initial(), game.planes_shape()
+        self._rebuild = compiled(rebuild, game)
+        self._cells, self._moves = (
+            table if symmetries else table[:1] for table in all_symmetries(game)
+        )
+        self.games = Games(
+            np.zeros(0, np.int64),
+            np.zeros(0, np.int64),
+            np.zeros(0, np.int16),
+            np.zeros((0, game.num_actions()), np.float16),
+            np.zeros(0, np.float32),
+            np.zeros(0, np.bool_),
+        )
+        self._ends = self._searched = self.games.lengths
+
+    def add(self, new: Games, window: int) -> None:
+        """Add games, and drop the oldest until about `window` positions are left."""
+        old = self.games
+        surplus = len(old.actions) + len(new.actions) - window
+        games = int(np.searchsorted(self._ends, surplus, side="right"))
+        positions = int(old.lengths[:games].sum())
+        cuts = (games, games, positions, positions, positions, positions)
+        parts: Any = zip(old, new, cuts, strict=True)
+        self.games = Games(*(np.concatenate([kept[cut:], added]) for kept, added, cut in parts))
+        self._ends, self._searched = (
+            self.games.lengths.cumsum(),
+            np.flatnonzero(self.games.searched),
+        )
+
+    def sample(self, size: int, rng: np.random.Generator) -> Batch:
+        games = self.games
+        chosen = rng.choice(self._searched, size)
+        which = np.searchsorted(self._ends, chosen, side="right")
+        ends = self._ends[which]
+        spans = np.stack([games.starts[which], ends - games.lengths[which], chosen, ends], 1)
+        planes = np.zeros((size, *self._shape), np.float32)
+        owners = np.zeros((size, *self._shape[1:]), np.float32)
+        signs, leads = np.zeros(size, np.float32), np.zeros(size, np.float32)
+        states = np.tile(self._start, (size, 1))
+        self._rebuild(states, games.actions, spans, planes, signs, owners, leads)
+
+        symmetry = rng.integers(len(self._cells), size=size)
+        rows, cells, moves = np.arange(size)[:, None], self._cells[symmetry], self._moves[symmetry]
+        by_cell = planes.reshape(size, len(planes[0]), -1).transpose(0, 2, 1)[rows, cells]
+        following = np.minimum(chosen + 1, ends - 1)
+        return Batch(
+            by_cell.reshape(size, *self._shape[1:], -1).transpose(0, 3, 1, 2),
+            games.policies[chosen[:, None], moves].astype(np.float32),
+            games.policies[following[:, None], moves] * np.float32(following > chosen)[:, None],  # type: ignore[index]
+            games.values[chosen] * signs,
+            leads,
+            owners.reshape(size, -1)[rows, cells],
+        )
+
+
+@generic
+def rebuild(
+    game: Any,
+    states: State,
+    actions: NDArray[np.int16],
+    spans: Indices,
+    planes: Planes,
+    signs: Planes,
+    owners: Planes,
+    leads: Planes,
+) -> None:
+    """Replay each game to its chosen position for the planes, then to its end for the territory."""
+    for index in range(len(states)):
+        state, start, mover = states[index], spans[index, 0], 0
+        if start != USUAL_START:
+            game.vary(state, start)
+        for position in range(spans[index, 1], spans[index, 3]):
+            if position == spans[index, 2]:
+                game.observe(state, planes[index])
+                mover = game.to_play(state)
+            game.step(state, np.int64(actions[position]))
+        signs[index] = 1 - 2 * mover
+        side = 1 if game.to_play(state) == mover else -1
+        leads[index] = side * game.territory(state, owners[index])
+        for row in range(owners.shape[1]):
+            for column in range(owners.shape[2]):
+                owners[index, row, column] *= side

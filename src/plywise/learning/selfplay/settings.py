@@ -1,0 +1,112 @@
+"""The settings of self-play. The defaults learn fastest; `classic` is AlphaGo Zero's recipe."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from plywise.formats.settings import Settings
+from plywise.planning.selection import Rule
+
+# AlphaGo Zero's figures are for 19×19, and are scaled to a game's cells.
+CLASSIC_CELLS = 361
+CLASSIC_CONCENTRATION = 0.03
+CLASSIC_SAMPLED_MOVES = 30
+
+
+class NetworkSettings(Settings):
+    blocks: int = Field(default=6, ge=1, le=64)
+    channels: int = Field(default=32, ge=4, le=512)
+    global_pooling: bool = True
+    """One block in three adds a bias that is computed from the whole board."""
+
+
+class SearchSettings(Settings):
+    rule: Literal["gumbel", "puct"] = "gumbel"
+    simulations: int = Field(default=24, ge=1, le=100_000)
+    considered: int = Field(default=16, ge=1, le=1024)
+    """Gumbel: the moves sampled at the root, and never more than half the simulations."""
+    value_scale: float = Field(default=0.15, gt=0)
+    """Gumbel: how far the search trusts its values against the prior."""
+    exploration: float = Field(default=1.5, ge=0)
+    noise: float = Field(default=0.25, ge=0, le=1)
+    """PUCT: the share of Dirichlet noise in the root's priors."""
+    classic: bool = False
+    """Search every legal move, and start an unvisited one at Q = 0."""
+    lead_weight: float = Field(default=0.1, ge=0, le=1)
+    """In a game with territory, the share of a leaf's value that comes from the lead."""
+    decided: float = Field(default=0.85, gt=0)
+    """A game whose value stays beyond this is hurried to its end. Above 1, none is."""
+    varied_starts: bool = True
+    """Use the game's `vary`, which in Go changes komi and gives handicaps."""
+
+    def as_rule(self, cells: int) -> Rule:
+        usual = Rule(self.exploration, self.classic, value_scale=self.value_scale)
+        if self.rule == "gumbel":
+            return usual._replace(considered=self.considered)
+        alpha = CLASSIC_CONCENTRATION * CLASSIC_CELLS / cells
+        return usual._replace(noise=self.noise, concentration=alpha)
+
+    def sampled_moves(self, cells: int) -> int:
+        """The opening moves at τ = 1. Gumbel search has its own noise, and needs none."""
+        scaled = max(1, round(CLASSIC_SAMPLED_MOVES * cells / CLASSIC_CELLS))
+        return scaled if self.rule == "puct" else 0
+
+
+class LearnerSettings(Settings):
+    batch: int = Field(default=256, ge=1, le=65_536)
+    reuse: float = Field(default=2.0, gt=0, le=1000)
+    """Samples drawn for each position that is added."""
+    window: int = Field(default=400_000, ge=1, le=10_000_000)
+    """The most positions to draw from. Fewer are kept early on, while play changes quickly."""
+    optimizer: Literal["muon", "sgd"] = "muon"
+    rate: float = Field(default=0.008, gt=0, le=1)
+    """The learning rate at first. It halves by step 3,000, and goes on falling as 1/√steps."""
+    weight_decay: float = Field(default=0.03, ge=0)
+    averaging: float = Field(default=0.02, ge=0, le=1)
+    """The weights that play are an average over about this share of the steps so far."""
+    symmetries: bool = True
+    search_value: float = Field(default=0.5, ge=0, le=1)
+    """The share of the value target that comes from the next searches, and not the result."""
+    territory_weight: float = Field(default=1.5, ge=0)
+    """The weight of the losses for ownership and the lead."""
+    reply_weight: float = Field(default=0.15, ge=0)
+    """The weight of the loss for predicting the next search's policy."""
+
+
+class SelfPlaySettings(Settings):
+    seed: int = Field(default=0, ge=0)
+    game: dict[str, bool | int | float | str] = Field(default_factory=dict)
+    """The game's own settings, such as `size` and `komi`."""
+    games_at_once: int | None = Field(default=None, ge=1, le=8192)
+    """For each worker. If unset, 64 on a processor and 1,024 on a GPU."""
+    rating_games: int = Field(default=64, ge=0, le=4096)
+    """Games against an earlier checkpoint, each time that the run has grown by a quarter."""
+    network: NetworkSettings = NetworkSettings()
+    search: SearchSettings = SearchSettings()
+    learner: LearnerSettings = LearnerSettings()
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "classic": {
+        "games_at_once": 32,
+        "network": {"global_pooling": False},
+        "search": {
+            "rule": "puct",
+            "simulations": 1600,
+            "classic": True,
+            "lead_weight": 0.0,
+            "decided": 2.0,
+            "varied_starts": False,
+        },
+        "learner": {
+            "reuse": 8.0,
+            "optimizer": "sgd",
+            "rate": 0.01,
+            "weight_decay": 1e-4,
+            "averaging": 0.0,
+            "search_value": 0.0,
+            "territory_weight": 0.0,
+            "reply_weight": 0.0,
+        },
+    }
+}

@@ -1,0 +1,172 @@
+"""Where the games are played: in this process, on other cores, or on a Dask cluster."""
+
+import multiprocessing
+import signal
+import time
+from collections import deque
+from collections.abc import Generator
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Any, Protocol
+
+from plywise.errors import PlywiseError
+from plywise.learning.selfplay.games import Job, play_by_moves, play_games
+from plywise.learning.selfplay.replay import Games
+
+POLL_SECONDS = 0.05
+CONNECT_SECONDS = 10
+LOSSES_IN_A_ROW = 5
+
+
+class Workers(Protocol):
+    def idle(self) -> int:
+        """How many more jobs can start now."""
+
+    def submit(self, job: Job) -> None: ...
+
+    def poll(self) -> tuple[Job, Games | None] | None:
+        """Wait a moment for a job to end. Its games are None if its worker was lost."""
+
+    def close(self) -> None: ...
+
+
+class ThisProcess:
+    def __init__(self) -> None:
+        self._running: tuple[Job, Generator[None, None, Games]] | None = None
+
+    def idle(self) -> int:
+        return self._running is None
+
+    def submit(self, job: Job) -> None:
+        self._running = job, play_by_moves(job)
+
+    def poll(self) -> tuple[Job, Games] | None:
+        if self._running:
+            job, moves = self._running
+            try:
+                next(moves)
+            except StopIteration as end:
+                self._running = None
+                return job, end.value
+        return None
+
+    def close(self) -> None:
+        self._running = None
+
+
+class Processes:
+    """Jobs are collected in the order that they began, so that a seed repeats its run."""
+
+    def __init__(self, count: int) -> None:
+        self._count, self._losses = count, 0
+        self._free: deque[_Process] = deque()
+        self._busy: deque[tuple[_Process, Job]] = deque()
+
+    def idle(self) -> int:
+        return self._count - len(self._busy)
+
+    def submit(self, job: Job) -> None:
+        while len(self._free) < self.idle():
+            self._free.append(_Process())
+        worker = self._free.popleft()
+        self._busy.append((worker, job))
+        with suppress(OSError):  # `poll` finds that the worker has died.
+            worker.pipe.send(job)
+
+    def poll(self) -> tuple[Job, Games | None] | None:
+        worker, job = self._busy[0]
+        try:
+            if not worker.pipe.poll(POLL_SECONDS):
+                return None
+            result = worker.pipe.recv()
+        except (EOFError, OSError):
+            self._busy.popleft()[0].stop()
+            self._losses += 1
+            if self._losses >= LOSSES_IN_A_ROW + self._count:
+                raise PlywiseError(
+                    "the self-play workers keep dying; try fewer --workers. A Python script must "
+                    'train under `if __name__ == "__main__":`'
+                ) from None
+            return job, None
+        self._free.append(self._busy.popleft()[0])
+        self._losses = 0
+        if isinstance(result, Exception):
+            raise result
+        return job, result
+
+    def close(self) -> None:
+        for worker in [*self._free, *(worker for worker, _ in self._busy)]:
+            worker.stop()
+
+
+class _Process:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(far_end,), daemon=True)
+        self.process.start()
+        far_end.close()
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+def _serve(pipe: Any) -> None:
+    """Play jobs until the learner hangs up. Ctrl-C is the learner's to handle."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            job = pipe.recv()
+            try:
+                result: Games | Exception = play_games(job)
+            except Exception as error:
+                result = error
+            pipe.send(result)
+
+
+class Cluster:
+    """One job for each of the cluster's threads, or `limit` jobs. Workers may come and go."""
+
+    def __init__(self, address: str, limit: int | None) -> None:
+        if not find_spec("distributed"):
+            raise PlywiseError("Dask is not installed: pip install 'plywise[cluster]'")
+        import distributed
+
+        self._dask: Any = distributed
+        self._address, self._limit = address, limit
+        self._jobs: dict[Any, Job] = {}
+        try:
+            self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise PlywiseError(f"{address}: cannot reach a Dask scheduler ({error})") from error
+
+    def idle(self) -> int:
+        try:
+            threads = self._limit or sum(self._client.nthreads().values())
+        except (OSError, RuntimeError) as error:
+            raise self._scheduler_lost() from error
+        return max(1, threads) - len(self._jobs)
+
+    def submit(self, job: Job) -> None:
+        self._jobs[self._client.submit(play_games, job, pure=False)] = job
+
+    def poll(self) -> tuple[Job, Games | None] | None:
+        """Dask itself plays a lost worker's job again on another."""
+        if self._client.status != "running":
+            raise self._scheduler_lost()
+        for future in self._jobs:
+            if future.done():
+                job = self._jobs.pop(future)
+                with suppress(self._dask.KilledWorker, self._dask.CancelledError):
+                    return job, future.result()
+                return job, None
+        time.sleep(POLL_SECONDS)
+        return None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _scheduler_lost(self) -> PlywiseError:
+        return PlywiseError(f"{self._address}: the scheduler has gone; the run can be resumed")

@@ -1,0 +1,235 @@
+"""One simulation, in its three phases: select a leaf, expand it, and back its value up.
+
+The evaluator runs between the first phase and the second, on a batch of leaves from many trees.
+These kernels serve any game: `plywise.games.twoplayer.compiled` binds them to one.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plywise.compiled.binding import generic
+from plywise.planning.selection import Floats, Rule, gumbel, kernel, prepare_root, puct
+from plywise.planning.tree import (
+    DECIDED,
+    EXPANDED,
+    NONE,
+    ROOT,
+    WAITING,
+    Forest,
+    Records,
+    keep_subtree,
+)
+
+NEEDS_VALUE, FINISHED, BLOCKED = range(3)
+"""A descent ends at a new position, at an exact value, or at a leaf that is already waiting."""
+EXACT_PER_BATCH = 32
+SOONEST = 127
+
+
+@generic
+def select(game: Any, forest: Forest, rule: Rule, number: int, slot: int) -> int:
+    """Descend tree `number` to a new position, and put that in `slot` of the batch."""
+    tree, nodes, edges = forest.trees[number], forest.nodes[number], forest.edges[number]
+    state, moves, noise = forest.leaf_states[slot], forest.leaf_moves[slot], forest.noise[number]
+    _copy(forest.states[number], state)
+    parent = via = NONE
+    node = ROOT if tree.nodes else NONE
+    while True:
+        if node == NONE:
+            player = game.to_play(state)
+            over, value = game.outcome(state)
+            wins_next = not over and not rule.classic and parent != NONE and game.can_win(state)
+            if wins_next:
+                over, value = True, 1.0
+            if over:
+                _add_node(tree, nodes, edges, parent, via, player, moves[:0], value)
+                back_up(nodes, edges, parent, via, player, value, 0)
+                if abs(value) == 1 and not rule.classic:
+                    _prove(nodes, edges, parent, via, player, int(value) * (SOONEST - wins_next))
+                return FINISHED
+            if parent == NONE:
+                _copy(forest.root_moves[number], moves)
+            else:
+                _searched_moves(game, rule, state, moves)
+            node = _add_node(tree, nodes, edges, parent, via, player, moves, 0.0)
+            if rule.classic or node <= ROOT or nodes[node].count > 1:
+                leaf = forest.leaves[slot]
+                leaf.tree, leaf.node, leaf.player = number, node, player
+                leaf.parent, leaf.via = parent, via
+                _add_virtual_loss(nodes, edges, parent, via)
+                return NEEDS_VALUE
+            nodes[node].status = EXPANDED  # A forced move needs no evaluation.
+        here = nodes[node]
+        if here.status == WAITING:
+            return BLOCKED
+        if here.status == DECIDED:
+            back_up(nodes, edges, parent, via, here.player, here.value, 0)
+            return FINISHED
+        if node == ROOT and tree.started == 0:
+            prepare_root(here, edges, rule, noise)
+        if node == ROOT and rule.considered:
+            via = gumbel(tree, here, edges, rule, noise)
+        else:
+            via = puct(here, edges, rule, noise, rule.noise if node == ROOT else 0.0)
+        game.step(state, np.int64(edges[via].action))
+        parent, node = node, edges[via].child
+
+
+@kernel
+def expand(node: Any, edges: Records, priors: Floats, value: float) -> None:
+    """Give a new node's edges their priors, scaled to sum to 1."""
+    total = 0.0
+    for index in range(node.first, node.first + node.count):
+        total += priors[edges[index].action]
+    for index in range(node.first, node.first + node.count):
+        edges[index].prior = priors[edges[index].action] / total if total else 1 / node.count
+    node.value, node.status = value, EXPANDED
+
+
+@kernel
+def back_up(
+    nodes: Records, edges: Records, parent: int, via: int, player: int, value: float, pending: int
+) -> None:
+    """Add `player`'s value to each edge from `via` to the root, for whoever moves there."""
+    while parent != NONE:
+        node, edge = nodes[parent], edges[via]
+        own = value if node.player == player else -value
+        if edge.visits == 0:
+            node.explored += edge.prior
+        edge.visits += 1
+        edge.total += own
+        edge.pending -= pending
+        edge.picks += node.parent == NONE and not pending
+        node.visits += 1
+        node.total += own
+        node.pending -= pending
+        parent, via = node.parent, node.via
+
+
+@generic
+def exchange(
+    game: Any, forest: Forest, rule: Rule, priors: Floats, values: Floats, width: int
+) -> int:
+    """Take in the last batch's evaluations, and gather up to `width` new leaves from each tree.
+
+    Returns the size of the new batch, or NONE when every tree has spent its budget.
+    """
+    for slot in range(len(values)):
+        leaf, value = forest.leaves[slot], np.float64(values[slot])
+        if not abs(value) <= 2 or priors[slot, 0] != priors[slot, 0]:
+            raise FloatingPointError("the evaluator gave a NaN, or a value outside -1 to 1")
+        nodes, edges = forest.nodes[leaf.tree], forest.edges[leaf.tree]
+        if leaf.node != NONE:
+            expand(nodes[leaf.node], edges, priors[slot], value)
+        back_up(nodes, edges, leaf.parent, leaf.via, leaf.player, value, 1)
+    count, busy = 0, False
+    for number in range(len(forest.trees) if width else 0):
+        tree, full = forest.trees[number], count + width
+        for _ in range(width + EXACT_PER_BATCH):
+            if count == full or tree.started >= tree.budget:
+                break
+            busy, has_root = True, tree.nodes > 0
+            result = select(game, forest, rule, number, count)
+            if result == BLOCKED:
+                break
+            count += result == NEEDS_VALUE
+            tree.started += has_root  # Evaluating the root is not a simulation.
+    return count if busy else NONE
+
+
+@generic
+def move_roots(
+    game: Any, forest: Forest, rule: Rule, actions: NDArray[np.int64], results: Floats
+) -> None:
+    """Play each tree's action, if it is not NONE, and keep that subtree.
+
+    Each root's result is set: the first player's value if the game is over, and NaN if not.
+    """
+    for number in range(len(actions)):
+        state = forest.states[number]
+        if actions[number] != NONE:
+            game.step(state, actions[number])
+            tree = forest.trees[number]
+            keep_subtree(tree, forest.nodes[number], forest.edges[number], actions[number])
+        over, value = game.outcome(state)
+        results[number] = value * (1 - 2 * game.to_play(state)) if over else np.nan
+        if not over and forest.trees[number].nodes == 0:
+            _searched_moves(game, rule, state, forest.root_moves[number])
+
+
+@generic
+def _searched_moves(game: Any, rule: Rule, state: Any, out: Any) -> None:
+    if rule.classic:
+        game.legal(state, out)
+    else:
+        game.candidates(state, out)
+
+
+@kernel
+def _copy(source: Any, target: Any) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
+
+
+@kernel
+def _add_node(
+    tree: Any,
+    nodes: Records,
+    edges: Records,
+    parent: int,
+    via: int,
+    player: int,
+    moves: NDArray[np.bool_],
+    value: float,
+) -> int:
+    """A waiting node, or a decided one if `moves` has no entries; NONE if the tree is full."""
+    if tree.nodes == len(nodes) or tree.edges + len(moves) > len(edges):
+        return NONE
+    node = nodes[tree.nodes]
+    node.visits = node.pending = 0
+    node.total = node.explored = 0.0
+    node.parent, node.via, node.player, node.value = parent, via, player, value
+    node.first, node.status = tree.edges, WAITING if len(moves) else DECIDED
+    used = tree.edges
+    for action in range(len(moves)):
+        if moves[action]:
+            edge = edges[used]
+            edge.visits = edge.pending = edge.picks = edge.proof = 0
+            edge.total, edge.prior, edge.child, edge.action = 0.0, 1.0, NONE, action
+            used += 1
+    if len(moves) and used == tree.edges:
+        raise ValueError("the game is not over, but no move is legal")
+    node.count, tree.edges = used - tree.edges, used
+    if parent != NONE:
+        edges[via].child = tree.nodes
+    tree.nodes += 1
+    return tree.nodes - 1  # type: ignore[no-any-return]
+
+
+@kernel
+def _prove(nodes: Records, edges: Records, parent: int, via: int, player: int, proof: int) -> None:
+    """Carry a win or a loss upwards. A node is won if any move wins, and lost if all lose."""
+    while parent != NONE:
+        node = nodes[parent]
+        edges[via].proof = best = proof if node.player == player else -proof
+        for index in range(node.first, node.first + node.count):
+            best = max(best, edges[index].proof)
+        if best == 0 or node.parent == NONE:
+            return
+        sign = 1 if best > 0 else -1
+        node.status, node.value = DECIDED, sign
+        proof, player = sign * max(1, abs(best) - 1), node.player
+        parent, via = node.parent, node.via
+
+
+@kernel
+def _add_virtual_loss(nodes: Records, edges: Records, parent: int, via: int) -> None:
+    """Make the path look worse to each player on it, so that the next descent goes elsewhere."""
+    while parent != NONE:
+        node = nodes[parent]
+        node.pending += 1
+        edges[via].pending += 1
+        edges[via].picks += node.parent == NONE
+        parent, via = node.parent, node.via

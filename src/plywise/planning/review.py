@@ -1,0 +1,53 @@
+"""Reviewing a game: the chance of winning after each move, and what would have been better."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from plywise.games.twoplayer import Position
+from plywise.planning.analysis import Analysis, Edge, chance
+
+SMALLEST_MISTAKE = 0.05
+MISTAKES = 5
+
+
+class Turn(NamedTuple):
+    before: Position
+    action: int
+
+
+class Judgement(NamedTuple):
+    number: int
+    """From 1."""
+    turn: Turn
+    chance: float
+    """The first player's chance of winning after the move."""
+    loss: float
+    """The mover's chance after the search's choice, less their chance after this move."""
+    better: list[Edge]
+    """The search's choice, and the play that it expects after that."""
+
+    @property
+    def move(self) -> str:
+        return self.turn.before.game.move_name(self.turn.action)
+
+
+def review(
+    turns: Iterable[Turn], end: Position, analyse: Callable[[Position], Analysis]
+) -> Iterable[Judgement]:
+    """Search each position once. The search after a move gives that move's value."""
+    turns = list(turns)
+    here = analyse(turns[0].before) if turns else None
+    for number, turn in enumerate(turns, 1):
+        assert here
+        following = analyse(turns[number].before if number < len(turns) else end)
+        first = following.value * (1 - 2 * following.position.to_play)
+        best, own = here.moves()[0], first * (1 - 2 * turn.before.to_play)
+        loss = 0.0 if best.action == turn.action else max(0.0, chance(best.worth) - chance(own))
+        yield Judgement(number, turn, chance(first), loss, here.line(best))
+        here = following
+
+
+def mistakes(judgements: Sequence[Judgement]) -> list[Judgement]:
+    """The costliest moves, worst first."""
+    worst = sorted(judgements, key=lambda judgement: -judgement.loss)[:MISTAKES]
+    return [judgement for judgement in worst if judgement.loss >= SMALLEST_MISTAKE]

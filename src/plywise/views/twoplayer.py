@@ -1,0 +1,113 @@
+"""Two-player games and their searches, for the terminal."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+from rich.tree import Tree
+
+from plywise.games.connect4 import ConnectFour
+from plywise.games.go import COLOURS, Go
+from plywise.games.twoplayer import Game, Position
+from plywise.planning.analysis import Analysis, Edge, chance
+from plywise.planning.review import Judgement, mistakes
+from plywise.views.animation import Frame
+from plywise.views.twoplayer_pictures import position_picture
+
+RANKED_MOVES = 10
+SHOWN_LINE = 6
+BRANCHES = (4, 3, 2)
+"""How many moves `tree_text` shows at each depth."""
+
+
+def side_names(game: Game) -> tuple[str, str]:
+    names = {Go: COLOURS, ConnectFour: ("Red (X)", "Yellow (O)")}
+    return names.get(type(game), ("The first player", "The second player"))
+
+
+def status_line(position: Position) -> str:
+    sides = side_names(position.game)
+    if not position.is_over:
+        return f"{sides[position.to_play]} to move"
+    return f"{sides[position.result(0) < 0]} wins" if position.result(0) else "A draw"
+
+
+def position_text(position: Position, caption: str = "") -> RenderableType:
+    game = position.game
+    board = Text(game.draw(position.state))
+    if isinstance(game, Go | ConnectFour):
+        board.highlight_regex(r"X", "bold red" if isinstance(game, ConnectFour) else "bold cyan")
+        board.highlight_regex(r"O(?! P|$)|(?<!N )O", "bold yellow")
+        board.highlight_regex(r"\.", "dim")
+    last = (
+        f"Move {len(position.moves)}: {game.move_name(position.moves[-1])}. "
+        if position.moves
+        else ""
+    )
+    return Group(board, Text(f"{last}{caption or status_line(position)}\n"))
+
+
+def frame(position: Position, caption: str = "") -> Frame:
+    return Frame(
+        lambda: position_text(position, caption),
+        lambda: position_picture(position, caption or status_line(position)),
+    )
+
+
+def analysis_text(analysis: Analysis, explain: bool = False) -> RenderableType:
+    board = position_text(analysis.position)
+    if analysis.position.is_over:
+        return board
+    table = _table("move", "visits", "prior", "value", "chance", "expected play")
+    for edge in analysis.moves()[:RANKED_MOVES]:
+        found = (f"{edge.worth:+.3f}", f"{chance(edge.worth):.0%}") if edge.visits else ("-", "-")
+        line = _line(analysis.line(edge)[1:])
+        table.add_row(Text(edge.move), f"{edge.visits:,}", f"{edge.prior:.1%}", *found, line)
+    return Group(board, table, *([tree_text(analysis)] if explain else []))
+
+
+def tree_text(analysis: Analysis) -> Tree:
+    """The most visited edges. W and Q belong to the player who makes each move."""
+    sides = side_names(analysis.position.game)
+
+    def grow(branch: Tree, edges: list[Edge], depth: int) -> Tree:
+        for edge in edges[: BRANCHES[depth]] if depth < len(BRANCHES) else ():
+            if edge.visits:
+                figures = (
+                    f"N={edge.visits} W={edge.total:+.2f} Q={edge.value:+.3f} P={edge.prior:.3f}"
+                )
+                label = Text.assemble(f"{sides[edge.player]} ", (edge.move, "bold"), "  ", figures)
+                grow(branch.add(label), analysis.moves(edge.node), depth + 1)
+        return branch
+
+    title = f"{analysis.simulations:,} simulations; W and Q are for the player who moves"
+    return grow(Tree(title), analysis.moves(), 0)
+
+
+def review_text(position: Position, judgements: Sequence[Judgement]) -> RenderableType:
+    sides = side_names(position.game)
+    levels = "_.:-=+*#"
+    stride = -(-len(judgements) // 72) or 1
+    curve = "".join(levels[min(7, int(8 * j.chance))] for j in judgements[::stride])
+    title = f"{sides[0]}'s chance of winning, move by move, from _ for none to # for certain:"
+    table = _table("move", "player", "played", "chance lost", "better play")
+    for worst in mistakes(judgements):
+        player = sides[worst.turn.before.to_play]
+        table.add_row(
+            str(worst.number), player, Text(worst.move), f"{worst.loss:.0%}", _line(worst.better)
+        )
+    verdict = table if table.rows else Text("No large mistake was found.")
+    return Group(position_text(position), Text(f"{title}\n{curve}"), verdict)
+
+
+def _table(*headings: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, justify="left" if heading == headings[-1] else "right")
+    return table
+
+
+def _line(edges: Sequence[Edge]) -> Text:
+    return Text(" ".join(edge.move for edge in edges[:SHOWN_LINE]))

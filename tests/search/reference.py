@@ -1,0 +1,120 @@
+"""Slow and plain answers to test against, and positions that several tests share."""
+
+import math
+import os
+import shutil
+import zlib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from plywise.games.go import Go
+from plywise.games.go_positions import with_stones, with_turn
+from plywise.games.loading import load_game
+from plywise.games.twoplayer import Position
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+TICTACTOE = f"{EXAMPLES / 'tictactoe.py'}:TicTacToe"
+MANCALA = f"{EXAMPLES / 'mancala.py'}:Mancala"
+
+# Each side has one dead stone in the other's area. Black has 45 points and White 36.
+FINISHED = """
+    . . . X X O O . .
+    X X X X X O O O O
+    . . . X X O . . .
+    . O . X X O . X .
+    . . . X X O . . .
+    X X X X X O O O O
+    . X . X X O . O .
+    X X X X X O O O O
+    . X . X X O . O .
+"""
+
+
+def gnugo():
+    path = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
+    if not path and os.environ.get("CI") != "true":
+        pytest.skip("GNU Go is not installed")
+    assert path, "CI must install GNU Go"
+    rules = "--chinese-rules --positional-superko --forbid-suicide --capture-all-dead"
+    return f"{path} --mode gtp --level 0 {rules}"
+
+
+def go_position(diagram, to_play=0, komi=7.5):
+    stones = np.array(["XO.".index(mark) for mark in diagram.split()])
+    start = Position.start(Go(math.isqrt(len(stones)), komi))
+    return with_turn(with_stones(start, stones), to_play)
+
+
+def after(position, moves):
+    for name in moves.split():
+        position = position.after(position.action_named(name))
+    return position
+
+
+def tictactoe():
+    return load_game(TICTACTOE)
+
+
+def hashed(game):
+    """An evaluator whose answers look random, but depend on the position alone."""
+
+    def evaluate(states):
+        seeds = [zlib.crc32(Position(game, state).planes().tobytes()) for state in states]
+        draws = np.array([np.random.default_rng(s).random(game.num_actions() + 1) for s in seeds])
+        return (draws[:, 1:] ** 3).astype(np.float32), (2 * draws[:, 0] - 1).astype(np.float32)
+
+    return evaluate
+
+
+class Node:
+    """AlphaGo Zero's search, written as the paper describes it."""
+
+    def __init__(self, position, evaluate):
+        self.position, self.evaluate, self.children = position, evaluate, {}
+        if position.is_over:
+            self.value = position.result(position.to_play)
+            return
+        priors, values = evaluate(position.state[None])
+        legal = np.flatnonzero(position.legal()).tolist()
+        total = sum(float(priors[0, a]) for a in legal)
+        self.p = {a: float(np.float32(float(priors[0, a]) / total)) for a in legal}
+        self.n, self.w = dict.fromkeys(legal, 0), dict.fromkeys(legal, 0.0)
+        self.value = float(values[0])
+
+    def simulate(self, c=1.5):
+        if self.position.is_over:
+            return self.value
+        root = math.sqrt(sum(self.n.values()))
+
+        def score(a):
+            q = self.w[a] / self.n[a] if self.n[a] else 0.0
+            return q + c * self.p[a] * root / (1 + self.n[a]), self.p[a]
+
+        action = max(self.p, key=score)
+        if action in self.children:
+            value = self.children[action].simulate(c)
+        else:
+            self.children[action] = Node(self.position.after(action), self.evaluate)
+            value = self.children[action].value
+        if self.children[action].position.to_play != self.position.to_play:
+            value = -value
+        self.n[action] += 1
+        self.w[action] += value
+        return value
+
+
+def minimax(position):
+    """The exact value for the first player."""
+
+    @cache
+    def solve(key):
+        here = Position(position.game, np.array(key))
+        if here.is_over:
+            return here.result(0)
+        values = [solve(tuple(here.after(a).state)) for a in np.flatnonzero(here.legal())]
+        return min(values) if here.to_play else max(values)
+
+    return solve(tuple(position.state))

@@ -1,0 +1,123 @@
+"""The faults of Numba's own disk cache. Each run is a new process, on a copy of the package."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from plywise.compiled import cache
+
+GAME = """
+from typing import NamedTuple
+from {helper} import bonus
+
+class Nim(NamedTuple):
+    stones: int = 10
+
+    def worth(self):
+        return self.stones * {factor} + bonus()
+"""
+FILES = {
+    "plywise/__init__.py": "",
+    "plywise/callee.py": """
+from plywise.compiled import jit
+STEP = 1
+
+@jit
+def step(): return STEP
+""",
+    "plywise/caller.py": """
+from plywise.callee import step
+from plywise.compiled import jit
+from plywise.compiled.binding import generic
+
+@jit
+def twice(): return 2 * step()
+
+@generic
+def kernel(game): return game.worth() + step()
+""",
+    "bonuses.py": "import numba\n@numba.njit\ndef bonus(): return 100",
+    "one.py": GAME.format(helper="bonuses", factor=1),
+    "two.py": GAME.format(helper="bonuses", factor=2),
+    "main.py": """
+import importlib, sys
+from plywise.caller import kernel, twice
+from plywise.compiled.binding import bind
+
+class Defaults: pass
+
+bound = [bind(kernel, importlib.import_module(name).Nim(), Defaults) for name in sys.argv[1:]]
+print(twice(), *(call() for call in bound))
+print(sum(len(f.stats.cache_misses) for f in (twice, *(call.func for call in bound))))
+""",
+}
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "install"
+    shutil.copytree(Path(cache.__file__).parent, folder / "plywise" / "compiled")
+    for name, text in FILES.items():
+        (folder / name).write_text(text)
+    return folder
+
+
+def run(project, *games, root=None):
+    """The answers, and how many functions had to be compiled."""
+    settings = {
+        "PLYWISE_CACHE": str(root or project.parent / "cache"),
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+    command = [sys.executable, project / "main.py", *games]
+    *answers, compiled = map(
+        int, subprocess.check_output(command, env=os.environ | settings).split()
+    )
+    return answers, compiled
+
+
+def edit(path, old, new):
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_a_second_run_compiles_nothing_and_adds_no_file(project):
+    installed = set(project.rglob("*"))
+    assert run(project, "one") == ([2, 111], 2)
+    files = set(project.parent.rglob("*"))
+    assert run(project, "one") == ([2, 111], 0)
+    assert set(project.parent.rglob("*")) == files
+    assert set(project.rglob("*")) == installed  # So a read-only install works too.
+
+
+def test_a_change_in_another_file_is_noticed(project):
+    run(project, "one")
+    edit(project / "plywise" / "callee.py", "STEP = 1", "STEP = 3")
+    assert run(project, "one") == ([6, 113], 2)
+    edit(project / "bonuses.py", "100", "200")
+    assert run(project, "one") == ([6, 213], 1)
+
+
+def test_two_cached_classes_of_one_name_keep_their_own_code(project):
+    run(project, "one")
+    run(project, "two")
+    assert run(project, "one", "two") == ([2, 111, 121], 0)
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(project):
+    assert run(project, "one", root=project / "main.py" / "cache") == ([2, 111], 2)
+
+
+def test_old_versions_are_pruned(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLYWISE_CACHE", str(tmp_path / "cache"))
+    source = tmp_path / "game.py"
+    source.write_text("forgotten")
+    os.utime(forgotten := cache.cache_folder("other", [source]), (0, 0))
+    for version in range(cache.KEEP_VERSIONS + 3):
+        source.write_text(str(version))
+        latest = cache.cache_folder("game", [source])
+    assert len(list(latest.parent.iterdir())) == cache.KEEP_VERSIONS
+    assert latest.exists()
+    assert not forgotten.exists()

@@ -1,0 +1,129 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+from pettingzoo.test import api_test
+from scipy import ndimage, signal
+from search.reference import FINISHED, MANCALA, after, gnugo, go_position
+
+from plywise.envs.twoplayer import TwoPlayerEnv
+from plywise.errors import InputError
+from plywise.formats.gtp.client import GtpPlayer
+from plywise.games import go_planes
+from plywise.games.checking import check_game
+from plywise.games.connect4 import ConnectFour
+from plywise.games.go import Go
+from plywise.games.go_positions import count, handicap_points, stones_of, vertex
+from plywise.games.loading import load_game
+from plywise.games.twoplayer import Position
+
+
+def random_game(game, seed, longest=10_000):
+    """Go passes only when it must, so that boards fill up and positions recur."""
+    position, rng = Position.start(game), np.random.default_rng(seed)
+    while not position.is_over and len(position.moves) < longest:
+        moves = np.flatnonzero(position.legal())
+        position = position.after(
+            rng.choice(moves[:-1] if moves[-1] > 7 and len(moves) > 1 else moves)
+        )
+        yield position
+
+
+@pytest.mark.parametrize(("size", "games"), [(5, 30), (6, 6), (9, 3), (13, 1), (19, 1)])
+def test_legal_moves_and_stones_agree_with_gnu_go(size, games):
+    game = Go(size)
+    with closing(GtpPlayer(gnugo())) as referee:
+
+        def points(command):
+            return sorted(vertex(game, name) for name in referee.ask(command).split())
+
+        referee.ask(f"boardsize {size}")
+        for seed in range(games):
+            referee.ask("clear_board")
+            for position in random_game(game, seed, longest=480):
+                referee.ask(f"play {'wb'[position.to_play]} {game.move_name(position.moves[-1])}")
+                for colour, name in enumerate("bw"):
+                    own = np.flatnonzero(stones_of(position) == colour).tolist()
+                    assert own == points(f"list_stones {name}")
+                if not position.is_over:
+                    legal = np.flatnonzero(position.legal()[:-1]).tolist()
+                    assert legal == points(f"all_legal {'bw'[position.to_play]}")
+
+
+def test_handicap_points_agree_with_gnu_go():
+    with closing(GtpPlayer(gnugo())) as referee:
+        for size in range(7, 20):
+            for stones in range(2, 10 if size % 2 and size > 7 else 5):
+                referee.ask(f"boardsize {size}")
+                theirs = referee.ask(f"fixed_handicap {stones}").split()
+                assert set(map(Go(size).move_name, handicap_points(size, stones))) == set(theirs)
+
+
+def test_superko_counts_a_position_made_by_setup_stones():
+    rows = ["."] * 3 + ["O O", ". O", "X O", ". X", "X", "."]
+    diagram = " ".join(row + " ." * (9 - len(row.split())) for row in rows)
+    position = after(go_position(diagram), "A5 A3")
+    assert stones_of(position)[vertex(Go(), "A4")] == 2
+    with pytest.raises(InputError, match="not legal"):
+        position.action_named("A4")
+    assert after(position, "J9 J1").action_named("A4") == vertex(Go(), "A4")
+
+
+def test_suicide_is_illegal_for_one_stone_or_several():
+    position = go_position(". O . O X  O . . O .  . . . . O  . . . . .  . . . . .")
+    assert not position.legal()[[0, 9]].any()
+
+
+def test_area_scoring_and_the_cap_on_moves():
+    position = go_position(FINISHED)
+    assert count(position).lead == (45 - 9 + 1) - (36 - 9 + 1) - 7.5
+    assert after(position, "pass pass").result(0) == 1
+    assert after(go_position(FINISHED, komi=9), "pass pass").result(0) == 0
+    assert max(len(list(random_game(Go(5), seed))) for seed in range(5)) == 75
+
+
+def test_liberty_planes_match_a_count_by_flood_fill():
+    for position in random_game(Go(7), 1, longest=100):
+        grid, planes = stones_of(position).reshape(7, 7), position.planes()
+        expected = np.zeros((3, 7, 7))
+        for colour in (0, 1):
+            labels, chains = ndimage.label(grid == colour)
+            for chain in (labels == label for label in range(1, chains + 1)):
+                liberties = (ndimage.binary_dilation(chain) & (grid == 2)).sum()
+                expected[liberties - 1 : liberties, chain] = 1
+        assert np.array_equal(planes[go_planes.LIBERTIES :][:3], expected)
+        assert np.array_equal(planes[go_planes.STONES], grid == position.to_play)
+
+
+def test_connect_four_matches_a_plain_grid():
+    lines = [np.ones((1, 4)), np.ones((4, 1)), np.eye(4), np.eye(4)[::-1]]
+    for seed in range(60):
+        grid = np.full((6, 7), ".")
+        for position in random_game(ConnectFour(), seed):
+            column, mark = position.moves[-1], "OX"[position.to_play]
+            grid[np.flatnonzero(grid[:, column] == ".")[-1], column] = mark
+            won = any(signal.convolve2d(grid == mark, line).max() == 4 for line in lines)
+            assert position.game.rows(position.state) == ["".join(row) for row in grid]
+            assert position.game.outcome(position.state) == (won or "." not in grid, -won)
+            assert position.is_over or np.array_equal(position.legal(), grid[0] == ".")
+
+
+@pytest.mark.parametrize("game", [Go(5), ConnectFour()], ids=str)
+def test_the_shipped_games_pass_the_users_check(game):
+    assert "symmetries" in check_game(game, "game", games=8).extras
+
+
+@pytest.mark.filterwarnings("ignore:(Observation|Agent's|The observation|Action mask)")
+@pytest.mark.parametrize("game", [Go(5), ConnectFour(), load_game(MANCALA)], ids=str)
+def test_pettingzoo_api(game):
+    api_test(TwoPlayerEnv(game), num_cycles=200)
+
+
+def test_pettingzoo_rewards_a_win_and_punishes_an_illegal_move():
+    env = TwoPlayerEnv(ConnectFour())
+    for moves, first in (([0, 1, 0, 1, 0, 1, 0], 1), ([0] * 7, -1)):
+        env.reset()
+        for move in moves:
+            env.step(move)
+        assert env.rewards == {"player_0": first, "player_1": -first}
+        assert all(env.terminations.values())
