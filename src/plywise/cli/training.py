@@ -88,6 +88,8 @@ class _View:
             output.status.print(f"Training in {folder}. Ctrl-C saves and exits.", soft_wrap=True)
             if self.render:
                 self.frames = status.trainer.demonstration()
+                if next(self.frames, None) is None:
+                    output.status.print("This game has no picture for the terminal.")
         elif output.status.is_interactive and waited >= SECONDS_BETWEEN_REDRAWS:
             frame = next(self.frames, None)
             beside = frame.as_text() if frame else ""

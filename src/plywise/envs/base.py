@@ -10,6 +10,7 @@ A game writes a `Batch`, whose constructor takes the number of games and then it
 """
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 import gymnasium
@@ -78,17 +79,22 @@ class SingleEnv(gymnasium.Env[Any, Any]):
         return self._last.observations[0], _first(self._last.info)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        if (step := self._last) is None:
-            raise gymnasium.error.ResetNeeded("call reset() before step()")
+        step = self.last_step()
         if (move := int(action)) != action or move not in self._choices:
             raise InputError(f"the action {action} is not in {self.action_space}")
-        reward = 0.0
-        if not (step.terminated[0] or step.truncated[0]):  # A game that has ended stays so.
+        if step.terminated[0] or step.truncated[0]:  # A game that has ended stays so.
+            step, reward = deepcopy(step), 0.0
+        else:
             self._action[0] = move
             step = self._last = self.batch.advance(self._action, self._carry_on)
             reward = step.rewards.item()
         ends = step.terminated.item(), step.truncated.item()
         return step.observations[0], reward, *ends, _first(step.info)
+
+    def last_step(self) -> Step:
+        if self._last is None:
+            raise gymnasium.error.ResetNeeded("call reset() first")
+        return self._last
 
     def render(self) -> Any:
         return _draw(self.batch.frame(0), self.render_mode)
@@ -164,8 +170,8 @@ def _checked_mode(mode: str | None) -> str | None:
 
 def _draw(frame: Frame, mode: str | None) -> NDArray[np.uint8] | str | None:
     if mode == "ansi":
-        console = Console(force_terminal=True, force_jupyter=False, color_system="256", width=400)
+        console = Console(color_system="256", force_terminal=True, force_jupyter=False, width=400)
         with console.capture() as capture:
-            console.print(frame.as_text())
+            console.print(frame.as_text(), highlight=False, markup=False)
         return capture.get()
     return np.array(frame.as_picture().convert("RGB")) if mode else None

@@ -27,6 +27,13 @@ class Checkpoint(NamedTuple):
         metadata = {"values": values, "checksum": _checksum(arrays, values)}
         return safetensors.numpy.save(arrays, metadata=metadata)
 
+    def copy_into(self, arrays: Arrays) -> None:
+        """Fill each of `arrays` from the stored one of its name, which must have its shape."""
+        for name, array in arrays.items():
+            if (stored := self.arrays[name]).shape != array.shape:
+                raise ValueError(f"{name} has the shape {stored.shape}, not {array.shape}")
+            array[...] = stored
+
 
 def read_checkpoint(path: Path) -> Checkpoint:
     try:

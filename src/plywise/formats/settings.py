@@ -116,8 +116,9 @@ def _parse(text: str) -> dict[str, Any]:
         raise InputError(f"{line}not valid YAML: {error.problem}") from error
     except InputError:
         raise
-    except (yaml.YAMLError, ValueError) as error:
-        raise InputError(f"not valid YAML: {str(error).splitlines()[0]}") from error
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
+        # PyYAML lets the last three escape for a value that is not what its `!!tag` says.
+        raise InputError(f"not valid YAML: {' '.join(str(error).split()):.100}") from error
     if not isinstance(values, dict | None):
         raise InputError("settings are `key: value` lines, with a space after the colon")
     return values or {}

@@ -58,9 +58,9 @@ class Sitting:
             if tensorboard:
                 sinks.append(stack.enter_context(_tensorboard(self.run)))
             if not (self.run.path / runs.CHECKPOINT).exists():
-                self._save()
+                self.save()
             status = self._loop(interrupted, sinks, watch)
-            self._save()
+            self.save()
             self._draw_curves()
         return status
 
@@ -85,7 +85,7 @@ class Sitting:
             if stopping or left <= 0:
                 return status
             if self.seconds - last_save >= SECONDS_BETWEEN_SAVES:
-                self._save()
+                self.save()
                 last_save = self.seconds
             episodes_left, seconds_left = (None, left) if timed else (int(left), None)
             progress = Progress(1 - left / self.goal, episodes_left, seconds_left, should_stop)
@@ -114,7 +114,7 @@ class Sitting:
         elapsed = max(self.seconds - previous["seconds"], 1e-6)
         return row | {"steps_per_second": (row["steps"] - previous["steps"]) / elapsed}
 
-    def _save(self) -> None:
+    def save(self) -> None:
         state = self.trainer.checkpoint()
         sitting = {"rows": self.rows, "unit": self.unit, "goal": self.goal, "latest": self.latest}
         values = {"sitting": sitting, "trainer": state.values}

@@ -1,0 +1,160 @@
+"""The rich observation: for each move, numbers that describe the board that it leaves.
+
+They measure and do not judge. Which of them matter, and how, is for the learner to find.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plywise.compiled import jit
+from plywise.games.snake.cover import left_over
+from plywise.games.snake.rules import (
+    CLOCK,
+    FOOD,
+    GRID,
+    HEADING,
+    HUNGER,
+    LENGTH,
+    MOVES,
+    SIZE,
+    STRAIGHT,
+    WALL,
+    State,
+    ahead,
+    distance,
+    hunger,
+    is_deadly,
+    offset,
+    stride,
+)
+from plywise.games.snake.surveys import Cells, arrivals, beside, paths, rooms
+
+SHAPE = (MOVES, 54)
+Floats = NDArray[np.float32]
+
+
+@jit
+def observe(
+    states: State,
+    which: NDArray[np.bool_],
+    out: Floats,
+    allowed: NDArray[np.bool_],
+    matchings: Cells,
+) -> None:
+    """A move that dies at once gets zeros, and is masked unless every move does."""
+    scratch = np.empty((4, states.shape[1]), np.int64)
+    for game in range(len(states)):
+        if which[game]:
+            state = states[game]
+            is_doomed = is_deadly(state, 0) and is_deadly(state, 1) and is_deadly(state, 2)
+            for move in range(MOVES):
+                allowed[game, move] = is_doomed or not is_deadly(state, move)
+                if is_deadly(state, move):
+                    for index in range(SHAPE[1]):
+                        out[game, move, index] = 0
+                else:
+                    _describe(state, move, out[game, move], matchings[game], scratch)
+
+
+@jit(error_model="numpy")
+def _squash(count: float, scale: float) -> float:
+    """Between −1 and 1, and most sensitive where `count` is within `scale` of zero."""
+    return count / (abs(count) + scale)
+
+
+@jit(error_model="numpy", _nrt=False)
+def _describe(state: State, move: int, out: Floats, matching: Cells, scratch: Cells) -> None:
+    life, first, second, third = scratch[0], scratch[1], scratch[2], scratch[3]
+    size, row, head, food = state[SIZE], stride(state[SIZE]), ahead(state, move), state[FOOD]
+    cells, length = size * size, state[LENGTH] + (head == food)
+    free, hungry = cells - length, 1.0 * (head != food)
+    departed = state[CLOCK] + 1 - length
+    for cell in range(len(life)):
+        life[cell] = max(state[cell] - departed, 0) if cell >= GRID else WALL
+    life[head] = length
+
+    same, other = left_over(life, head, row, first, matching, second, third)
+    room = rooms(life, head, food, row, first, second)
+    path = paths(life, head, food, row, first, second)
+    time = arrivals(life, head, food, row, free, first, second, third)
+    tail, mean_time = third[1], time.total / max(free, 1)
+    food_time = time.food if hungry else mean_time
+
+    soonest = next_soonest = cells
+    food_exits = 0
+    for cell in beside(food, row):
+        food_exits += life[cell] == 0
+        soonest, next_soonest = (
+            min(soonest, life[cell]),
+            min(next_soonest, max(soonest, life[cell])),
+        )
+
+    heading = state[HEADING] + move - STRAIGHT
+    forward, aside = head + offset(size, heading), offset(size, heading + 1)
+    front, left, right = life[forward], life[head - aside], life[head + aside]
+
+    board = (
+        1.0,
+        length / cells,
+        _squash(free, 6),
+        hungry * hunger(state),
+        hungry * _squash(max(state[HUNGER] - length, 0), size),
+        _squash(same, 1),
+        _squash(other, 1),
+        1.0 * (same + other == 0),
+        _squash(same + other, 4),
+        _squash(room.number, 3),
+        _squash(room.odd - (free & 1), 2),
+        _squash(room.dead_ends, 3),
+        room.corridors / (free + size),
+        _squash(room.edges, 6 * size),
+        _squash(room.total_wait / max(free, 1), cells / 4),
+        _squash(mean_time, size),
+        # The head's room
+        room.reach / max(free, 1),
+        _squash(free - room.reach, 4),
+        _squash(room.reach, 4),
+        1.0 * (room.head_opens == 1),
+        _squash(room.head_opens, size),
+        1.0 * (room.head_slack >= 0),
+        _squash(room.head_slack, 2),
+        _squash(room.head_slack, size),
+        _squash(time.tail, size),
+        1.0 * (path.lead >= 0),
+        _squash(path.lead, 2),
+        _squash(path.lead, size),
+        _squash(distance(size, head, tail), size),
+    )
+    near = (
+        # The food
+        1 - hungry,
+        1.0 * (path.food > 0),
+        _squash(path.food, size),
+        _squash(room.food_cells, 3),
+        hungry * room.food_opens / cells,
+        hungry * _squash(room.food_cells + time.food - room.food_opens, 3),
+        _squash(food_time, 3 * size),
+        _squash(food_time, 3),
+        hungry * _squash(time.food_slack, 3),
+        distance(size, head, food) / (2 * size),
+        hungry * food_exits / 4,
+        hungry * _squash(next_soonest - time.food, 3),
+        hungry * next_soonest / cells,
+        hungry * soonest / cells,
+        hungry * _squash(room.food_opens - time.food, size),
+        # The cells around the head, the same for a mirror image
+        1.0 * (move == STRAIGHT),
+        1.0 * (state[CLOCK] - state[head] <= state[HUNGER]),  # Here before, since the last meal.
+        1.0 * (front == 0),
+        1.0 * (front > cells),
+        min(front, cells) / cells,
+        ((left == 0) + (right == 0)) / 2,
+        1.0 * (max(left, right) > cells),
+        min(left, right, cells) / cells,
+        min(max(left, right), cells) / cells,
+        ((life[forward - aside] == 0) + (life[forward + aside] == 0)) / 2,
+    )
+    for index in range(len(board)):
+        out[index] = board[index]
+    for index in range(len(near)):
+        out[len(board) + index] = near[index]

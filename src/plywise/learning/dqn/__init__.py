@@ -1,0 +1,1 @@
+"""Deep Q-learning. `settings` needs no torch; `learner` holds the loop."""

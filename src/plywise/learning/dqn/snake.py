@@ -1,0 +1,102 @@
+"""Q-learning on Snake: the default recipe, the classic one, and their world."""
+
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from plywise.formats.checkpoint import Checkpoint
+from plywise.formats.settings import Settings, Values
+from plywise.games.snake import Boards, Observation, Rewards
+from plywise.games.snake.boards import Flags
+from plywise.games.snake.rules import MAX_SIZE, MIN_SIZE
+from plywise.learning.dqn.settings import CLASSIC, QSettings
+from plywise.planning.qfunction import QFunction
+from plywise.planning.snake import QAgent
+from plywise.views.animation import Frame
+from plywise.views.snake import game_frames
+
+Reward = Annotated[float, Field(ge=-1e6, le=1e6)]
+
+
+class RewardSettings(Settings):
+    eat_food: Reward
+    die: Reward
+    step: Reward
+    move_towards_food: Reward
+    move_away_food: Reward
+    hunger: Reward
+
+
+class SnakeSettings(QSettings):
+    size: int = Field(10, ge=MIN_SIZE, le=MAX_SIZE)
+    observation: Observation
+    rewards: RewardSettings
+
+
+PRESETS: Mapping[str, Values] = {
+    "default": {
+        "observation": Observation.RICH,
+        "rewards": Rewards(0.1, -12, -0.005, 0, 0, hunger=-0.15)._asdict(),
+        "gamma": 0.997,
+        "trace": 0.96,
+        "envs": 128,
+        "replay_size": 16_384,
+        "batch_size": 512,
+        "update_every": 16_384,
+        "updates": 48,
+        "target_every": 16_384,
+        "learning_rate": 2e-3,
+        "learning_rate_steps": 11_000_000,
+        "averaging": 0.98,
+        "epsilon_start": 0.3,
+        "epsilon_end": 0.06,
+        "epsilon_spread": 100,
+        "epsilon_decay": 300_000,
+        "metrics_every": 50_000,
+    },
+    "classic": {**CLASSIC, "observation": Observation.CLASSIC, "rewards": Rewards()._asdict()},
+}
+
+
+class SnakeWorld(Boards):
+    """`workers` threads share the observations, which are most of the work on a large board."""
+
+    def __init__(self, settings: SnakeSettings, workers: int = 1) -> None:
+        self._kind, self._pool = settings.observation, ThreadPoolExecutor(workers)
+        workers = min(workers, settings.envs)
+        self._shares = [np.arange(settings.envs) % workers == share for share in range(workers)]
+        rewards = Rewards(**settings.rewards.model_dump())
+        super().__init__(settings.game_seeds(), settings.size, settings.observation, rewards)
+
+    def observe(self, which: Flags) -> None:
+        if len(self._shares) == 1:
+            return super().observe(which)
+        others = [
+            self._pool.submit(super(SnakeWorld, self).observe, which & s) for s in self._shares[1:]
+        ]
+        super().observe(which & self._shares[0])
+        for other in others:
+            other.result()
+        return None
+
+    def score(self, game: int, reward: float) -> float:
+        return float(self.scores[game])
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint({"boards": self.states}, {})
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        checkpoint.copy_into({"boards": self.states})
+        self.observe(np.ones(len(self.states), bool))
+
+    def demonstration(self, q: QFunction) -> Iterator[Frame]:
+        agent = QAgent(q, self._kind, self.size)
+        for seed in count():
+            yield from game_frames(agent, Boards([seed], self.size, self._kind), agent)
+
+    def close(self) -> None:
+        self._pool.shutdown()

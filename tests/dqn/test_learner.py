@@ -1,0 +1,186 @@
+"""The learner against known answers."""
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from plywise.games.snake import Boards
+from plywise.learning.dqn.kernels import explore
+from plywise.learning.dqn.learner import Learner
+from plywise.learning.dqn.network import Network
+from plywise.learning.dqn.replay import Replay
+from plywise.learning.dqn.settings import CLASSIC, NetworkSettings, QSettings
+from plywise.planning.qfunction import QFunction, split_layers
+
+ACTIVATIONS = {"relu": nn.ReLU, "leaky_relu": nn.LeakyReLU, "elu": nn.ELU, "tanh": nn.Tanh}
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    torch.set_num_threads(1)
+
+
+class Corridor:
+    """A B C G, where left and right cost 1. Time cuts episodes short, and all begin at A."""
+
+    def __init__(self, envs, limit, row_for_each_action):
+        self.cells, self.ages = np.zeros((2, envs), int)
+        self.allowed, self.limit = np.ones((envs, 2), bool), limit
+        self.codes = (
+            np.eye(8, dtype="f").reshape(4, 2, 8) if row_for_each_action else np.eye(4, dtype="f")
+        )
+
+    @property
+    def observations(self):
+        return self.codes[self.cells]
+
+    def step(self, actions):
+        self.cells, self.ages = np.maximum(self.cells + 2 * actions - 1, 0), self.ages + 1
+        return np.full(len(actions), -1.0), self.cells == 3, self.ages == self.limit
+
+    def restart(self, which):
+        self.cells[which] = self.ages[which] = 0
+
+
+@pytest.mark.parametrize(("trace", "row_for_each_action"), [(0, False), (0.9, False), (0.9, True)])
+def test_it_finds_the_q_values_of_a_corridor_although_time_cuts_most_episodes(
+    trace, row_for_each_action
+):
+    settings = QSettings(
+        gamma=0.9,
+        trace=trace,
+        epsilon_end=0.7,
+        epsilon_spread=1,
+        epsilon_decay=1,
+        envs=16,
+        replay_size=1000,
+        update_every=64,
+        updates=4,
+        target_every=256,
+        learning_rate=5e-3,
+        final_rate_share=0.02,
+        learning_rate_steps=12_000,
+    )
+    world = Corridor(settings.envs, 4, row_for_each_action)
+    learner = Learner(settings, world)
+    while learner.steps < 12_000:
+        learner.play_round()
+    expected = np.array([[-3.439, -2.71], [-3.439, -1.9], [-2.71, -1]])
+    assert learner.online(world.codes[:3]) == pytest.approx(expected, abs=0.02)
+
+
+def test_a_truncation_bootstraps_from_its_own_episodes_last_observation():
+    learner = Learner(QSettings(envs=1, gamma=0.5, trace=1, batch_size=999), Corridor(1, 1, False))
+    for _ in range(50):
+        learner.play_round()
+    _, actions, targets = learner.replay.sample(learner.rng, learner.target)
+    best_at = learner.target(np.eye(4, dtype="f")).max(axis=1)
+    assert set(actions) == {0, 1}
+    assert targets == pytest.approx(-1 + 0.5 * best_at[actions])  # Right led to B, left to A.
+
+
+def test_lambda_returns_follow_greedy_actions_round_the_ring():
+    settings = QSettings(envs=2, replay_size=12, batch_size=12, gamma=0.9, trace=0.6)
+    replay, rng = Replay(settings, (1,), 1), np.random.default_rng(3)
+    rewards, worth = rng.normal(size=(2, 9, 2))
+    ends, greedy = rng.random((9, 2)) < 0.2, rng.random((9, 2)) < 0.8
+    for t in range(9):
+        names = np.array([[2 * t], [2 * t + 1]], "f")
+        replay.add_choices(names, np.zeros(2, int), greedy[t] & ~ends[t - 1])
+        replay.add_results(rewards[t], ends[t], worth[t, :, None], np.ones((2, 1), bool))
+
+    def expected(t, game):
+        if ends[t, game]:
+            return rewards[t, game]
+        later = expected(t + 1, game) if t < 8 and greedy[t + 1, game] else worth[t, game]
+        return rewards[t, game] + 0.9 * (0.4 * worth[t, game] + 0.6 * later)
+
+    sampled = {}
+    for _ in range(20):
+        names, _, targets = replay.sample(rng, lambda observations: observations)
+        sampled |= zip(names[:, 0].tolist(), targets.tolist(), strict=True)
+    assert sampled == pytest.approx({n: expected(*divmod(n, 2)) for n in range(6, 18)}, abs=1e-5)
+
+
+def torch_copy(parameters, widths):
+    linears = []
+    for weights, biases in split_layers(torch.tensor(parameters), widths):
+        linears.append(nn.Linear(*weights.shape))
+        linears[-1].load_state_dict({"weight": weights.T, "bias": biases})
+    return nn.ModuleList(linears)
+
+
+def forward(linears, inputs, activation="relu", masks=None):
+    values = torch.as_tensor(inputs)
+    for depth, linear in enumerate(linears[:-1]):
+        values = ACTIVATIONS[activation]()(linear(values)) * (masks[depth] if masks else 1)
+    return linears[-1](values)
+
+
+def descend(optimiser, values, actions, targets):
+    loss = nn.functional.mse_loss(
+        values[np.arange(len(actions)), actions], torch.as_tensor(targets)
+    )
+    optimiser.zero_grad()
+    loss.backward()
+    optimiser.step()
+    return loss.item()
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_updates_equal_those_of_autograd_and_adam(activation):
+    rng, widths = np.random.default_rng(0), [5, 16, 8, 3]
+    network = Network(widths, NetworkSettings(activation=activation, dropout=0.25), 32, rng)
+    linears = torch_copy(network.parameters, widths)
+    optimiser = torch.optim.Adam(linears.parameters(), 0.01)
+    for _ in range(10):
+        inputs, actions, targets = (
+            rng.random((32, 5), "f"),
+            rng.integers(3, size=32),
+            rng.random(32, "f"),
+        )
+        loss = network.update(inputs, actions, targets, 0.01)
+        values = forward(linears, inputs, activation, network.masks)
+        assert loss == pytest.approx(descend(optimiser, values, actions, targets), rel=1e-4)
+    ours = QFunction(split_layers(network.parameters, widths), activation)(inputs)
+    assert ours == pytest.approx(forward(linears, inputs, activation).detach().numpy(), abs=1e-4)
+
+
+def test_classic_matches_a_textbook_loop_with_dropout_only_in_the_update():
+    """Each batch and mask is the learner's; the targets, values and updates are recomputed."""
+    settings = QSettings(**{**CLASSIC, "target_every": 25, "replay_size": 150})
+    learner, widths = Learner(settings, Boards([0])), [12, 128, 128, 64, 3]
+    online, target = (torch_copy(learner.network.parameters, widths) for _ in range(2))
+    optimiser, replay = torch.optim.Adam(online.parameters(), 5e-4), learner.replay
+    updates, dropped = 0, []
+    for step in range(1, 200):
+        draws = np.random.default_rng()
+        draws.bit_generator.state = learner.rng.bit_generator.state
+        _, loss = learner.play_round()
+        if step % 25 == 0:
+            target.load_state_dict(online.state_dict())
+        assert (loss is None) == (step < 128)
+        if loss is not None:
+            slots = (step - 1 - (draws.random(129)[1:] * min(step, 150)).astype(int)) % 150
+            future = forward(target, replay.next_observations[slots]).detach().numpy().max(axis=1)
+            targets = replay.rewards[slots] + np.float32(0.99) * future * ~replay.terminated[slots]
+            values = forward(online, replay.inputs[slots], masks=learner.network.masks)
+            expected = descend(optimiser, values, replay.outputs[slots], targets)
+            assert loss == pytest.approx(expected, rel=2e-3)
+            updates += 1
+            dropped += [(mask == 0).float().mean() for mask in learner.network.masks]
+    assert updates == learner.network.updates == 72
+    assert np.mean(dropped) == pytest.approx(0.1, abs=0.002)
+    assert learner.network.masks[0].max() == pytest.approx(1 / 0.9)
+    acting = forward(online, replay.inputs).detach().numpy()
+    assert learner.online(replay.inputs) == pytest.approx(acting, abs=0.02)
+    assert [settings.epsilon(0, n) for n in (0, 400, 800, 900)] == pytest.approx(
+        [1, 0.525, 0.05, 0.05]
+    )
+
+
+def test_exploring_is_uniform_over_the_allowed_actions():
+    actions, allowed = np.zeros(1000, int), np.tile([True, False, True], (1000, 1))
+    explore(actions, allowed, 0.4, 1.0, (np.arange(1000) + 0.5) / 1000)
+    assert np.bincount(actions).tolist() == [800, 0, 200]
