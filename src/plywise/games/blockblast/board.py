@@ -21,9 +21,14 @@ Cells = NDArray[np.bool_]
 Hand = tuple[int, int, int]
 
 
+@jit
 def pack(cells: Cells) -> int:
     """The word for an 8×8 array."""
-    return int.from_bytes(np.packbits(cells, bitorder="little").tobytes(), "little", signed=True)
+    word = 0
+    for row in range(SIZE):
+        for col in range(SIZE):
+            word |= (cells[row, col] != 0) << SIZE * row + col
+    return word
 
 
 def unpack(word: int) -> Cells:
@@ -33,12 +38,17 @@ def unpack(word: int) -> Cells:
 
 
 @jit
+def covering(cells: int, cell: int) -> int:
+    """The anchors at which the bit `cell` of a piece lands on one of `cells`."""
+    return shift_right(cells, cell) & (TOP_ROW >> (cell & 7)) * LEFT_COLUMN
+
+
+@jit
 def fits(board: int, piece: int) -> int:
     """The anchors at which `piece` fits. A used slot fits nowhere."""
     anchors = -1 if piece else 0
     while piece:
-        cell = lowest_bit(piece)
-        anchors &= shift_right(~board, cell) & (TOP_ROW >> cell % SIZE) * LEFT_COLUMN
+        anchors &= covering(~board, lowest_bit(piece))
         piece &= piece - 1
     return anchors
 

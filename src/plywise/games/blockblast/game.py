@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from plywise.compiled import jit
 from plywise.compiled.bits import shift_right, signed
+from plywise.errors import InputError
 from plywise.games.blockblast.board import HAND_SIZE, SIZE, USED, Hand, can_place_all, fits, place
 from plywise.games.blockblast.pieces import FAMILIES, PieceSet, piece_set
 from plywise.games.blockblast.points import Combo, Points, score_move
@@ -69,7 +70,7 @@ def fraction(word: int) -> float:
 
 
 @jit
-def draw(chances: NDArray[np.float64], word: int) -> int:
+def _draw(chances: NDArray[np.float64], word: int) -> int:
     """An index, drawn with the given chances by a random word."""
     left = fraction(word)
     for index in range(chances.size - 1):
@@ -80,13 +81,14 @@ def draw(chances: NDArray[np.float64], word: int) -> int:
 
 
 @jit
+def draw_three(chances: NDArray[np.float64], seed: int) -> tuple[int, int, int]:
+    return _draw(chances, mix(seed, 0)), _draw(chances, mix(seed, 1)), _draw(chances, mix(seed, 2))
+
+
+@jit
 def draw_hand(pieces: PieceSet, seed: int) -> Hand:
-    words, chances = pieces
-    return (
-        words[draw(chances, mix(seed, 0))],
-        words[draw(chances, mix(seed, 1))],
-        words[draw(chances, mix(seed, 2))],
-    )
+    first, second, third = draw_three(pieces.chances, seed)
+    return pieces.words[first], pieces.words[second], pieces.words[third]
 
 
 @jit
@@ -169,8 +171,13 @@ class Game:
         names = ("score", "lines", "hands", "moves")
         return dict(zip(names, self.state[SCORE:SEED].tolist(), strict=True))
 
-    def play(self, move: Move) -> Step:
+    def play(self, move: tuple[int, int, int]) -> Step:
         """Play a move, and deal if it was the hand's last. An illegal one is an InputError."""
         played = self.position.play(move, self.rules.points)
-        step(self.rules.table, self.state, played.move.action)
+        self.advance(played.move)
         return played
+
+    def advance(self, move: Move) -> None:
+        """`play`, without the account of what happened."""
+        if step(self.rules.table, self.state, move.action) == ILLEGAL:
+            raise InputError(f"{move} is not legal")

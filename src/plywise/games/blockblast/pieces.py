@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from plywise.compiled.bits import signed
 from plywise.errors import InputError
-from plywise.games.blockblast.board import SIZE, Cells, pack, unpack
+from plywise.games.blockblast.board import SIZE, Cells, unpack
 
 FAMILIES = (
     *("#", "##", "###", "####", "#####"),
@@ -41,9 +42,7 @@ def piece_word(shape: ArrayLike) -> int:
     height, width = cells.shape
     if max(height, width) > SIZE:
         raise InputError(f"a piece of {height}×{width} cells is larger than the board")
-    corner = np.zeros((SIZE, SIZE), bool)
-    corner[:height, :width] = cells
-    return pack(corner)
+    return signed(sum(1 << SIZE * row + col for row, col in np.argwhere(cells).tolist()))
 
 
 def piece_shape(word: int) -> Cells:

@@ -15,7 +15,10 @@ from plywise.games.blockblast.points import Combo, Points, score_move
 HandLike = Sequence[ArrayLike | None]
 """Three slots. Each is an index into `PIECES` or a 2-D shape; negative or None when used."""
 
+MAX_COMBO = 1_000_000_000
+
 _STANDARD_WORDS: list[int] = STANDARD.words.tolist()
+_INTEGERS = (int, np.integer)
 
 
 class Move(NamedTuple):
@@ -71,6 +74,13 @@ class Position(NamedTuple):
     def pieces_left(self) -> int:
         return HAND_SIZE - self.hand.count(USED)
 
+    def with_combo(self, length: int, counter: int | None = None) -> "Position":
+        """Unless a `counter` says otherwise, the combo needs a clear before this hand ends."""
+        if not 0 <= length <= MAX_COMBO:
+            raise InputError(f"the combo must be from 0 to {MAX_COMBO:,}, not {length}")
+        combo = Combo(int(length), counter or self.pieces_left) if length else Combo()
+        return self._replace(combo=combo)
+
     def legal_moves(self) -> list[Move]:
         anchors = [unpack(fits(self.board, piece)) for piece in self.hand]
         return [MOVES[action] for action in np.flatnonzero(anchors)]
@@ -111,7 +121,7 @@ def hand_words(hand: HandLike) -> Hand:
 
 
 def _slot_word(slot: ArrayLike | None) -> int:
-    if not isinstance(slot, int | np.integer):
+    if not isinstance(slot, _INTEGERS):
         return USED if slot is None else piece_word(slot)
     if slot >= len(_STANDARD_WORDS):
         raise InputError(f"there is no piece {slot}; the last is {len(_STANDARD_WORDS) - 1}")

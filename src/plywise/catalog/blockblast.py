@@ -1,0 +1,166 @@
+"""Block Blast, as every interface calls it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from plywise.arena import Contestant
+from plywise.arena.blockblast import MAX_MOVES
+from plywise.arena.blockblast import contestant as arena_contestant
+from plywise.errors import InputError
+from plywise.formats.blockblast import (
+    MAX_TEXT_BYTES,
+    format_position,
+    parse_position,
+    position_json,
+)
+from plywise.formats.image import is_image
+from plywise.formats.text import check_size, decode
+from plywise.formats.weights import read_weights
+from plywise.games.blockblast import Dealer, Position, Rules, Step
+from plywise.planning.blockblast.agents import Agent, lookahead_agent, play_hand, random_agent
+from plywise.planning.blockblast.goal import Goal
+from plywise.planning.blockblast.lookahead import DEPTHS
+from plywise.planning.blockblast.planner import Planner, shipped_value
+from plywise.planning.blockblast.risk import death_risk
+from plywise.planning.blockblast.value import BoardValue
+
+if TYPE_CHECKING:
+    from plywise.formats.screenshot import Reading
+    from plywise.formats.settings import Values
+    from plywise.learning.blockblast.settings import ValueSettings
+    from plywise.learning.trainer import Resources, Trainer
+
+NAME = "blockblast"
+AGENTS = ("best", *DEPTHS, "random")
+MAX_FILE_BYTES = 50_000_000
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The rules, and what the agents play for."""
+
+    rules: Rules = Rules()
+    goal: Goal | None = None
+    """None is `survive` for the shipped agent, and for other weights what they were trained for."""
+    gamma: float = 1.0
+
+
+class Plan(NamedTuple):
+    position: Position
+    steps: list[Step]
+    risk: float | None
+    """The chance that the next hand, from the `uniform` dealer, cannot be placed. None if this
+    hand is not all placed."""
+
+    @property
+    def complete(self) -> bool:
+        return len(self.steps) == self.position.pieces_left
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "moves": [
+                {**s.move._asdict(), "lines": s.lines, "points": s.points} for s in self.steps
+            ],
+            "complete": self.complete,
+            "lines": sum(step.lines for step in self.steps),
+            "points": sum(step.points for step in self.steps),
+            "risk": self.risk,
+        }
+
+
+def load_rules(dealer: Dealer, path: Path | None = None) -> Rules:
+    """The standard pieces and points, or those in a YAML file."""
+    if path is None:
+        return Rules(dealer)
+    from plywise.formats.blockblast_rules import read_rules  # pydantic is slow to import.
+
+    return read_rules(path, dealer)
+
+
+def load_agent(name: str, setup: Setup = Setup()) -> Callable[[int], Agent]:
+    """A name, a run folder or a weights file. The result takes a game's seed."""
+    if name == "random":
+        return random_agent
+    agent = lookahead_agent(DEPTHS[name], setup.gamma) if name in DEPTHS else _planner(name, setup)
+    return lambda seed: agent
+
+
+def _planner(name: str, setup: Setup) -> Planner:
+    if name == "best":
+        goal = setup.goal or Goal.SURVIVE
+        return Planner(shipped_value(goal), goal, setup.rules)
+    if not Path(name).exists():
+        raise InputError(f"no agent {name!r}: give {', '.join(AGENTS)}, a run or a weights file")
+    weights = read_weights(Path(name), NAME)
+    trained_for = Goal.SCORE if weights.config.get("goal") == Goal.SCORE else Goal.SURVIVE
+    if setup.goal not in (None, trained_for):
+        raise InputError(f"{name}: these weights were trained for the goal {trained_for}")
+    try:
+        return Planner(BoardValue.from_arrays(weights.arrays), trained_for, setup.rules)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def read_position(data: bytes) -> tuple[Position, "Reading | None"]:
+    """A typed position, or a screenshot with how it was read.
+
+    A doubtful screenshot is an InputError, with the best reading beside it.
+    """
+    if not is_image(data):
+        check_size(data, MAX_TEXT_BYTES)
+        return parse_position(decode(data)), None
+    from plywise.formats.screenshot import read_screenshot
+
+    reading = read_screenshot(data)
+    position = Position.from_arrays(reading.board, reading.hand)
+    if reading.problem:
+        doubtful = [
+            [int(row), int(col)] for row, col in zip(*reading.doubtful.nonzero(), strict=True)
+        ]
+        raise InputError(
+            f"{reading.problem}. Take another screenshot, or correct this best reading and solve "
+            f"it as a text file:\n\n{format_position(position)}",
+            **position_json(position),
+            doubtful=doubtful,
+        )
+    return position, reading
+
+
+def solve(position: Position, agent: Agent, rules: Rules = Rules(), count: int = 3) -> list[Plan]:
+    """The agent's plan for the hand, then its next best if it ranks plans: `count` at most."""
+    if isinstance(agent, Planner):
+        found = [position.replay(o.moves, rules.points) for o in agent.options(position, count)]
+    else:
+        found = [play_hand(agent, position, rules.points)]
+    plans = []
+    for steps in found:
+        end = steps[-1].after if steps else position
+        risk = None if end.pieces_left else death_risk(end.board, rules.table.pieces)
+        plans.append(Plan(position, steps, risk))
+    return plans
+
+
+def has_full_plan(position: Position) -> bool:
+    """Whether some order places every piece that is left."""
+    return Planner(shipped_value(Goal.SURVIVE)).options(position, 1)[0].cost is not None
+
+
+def contestant(name: str, setup: Setup = Setup(), max_moves: int = MAX_MOVES) -> Contestant:
+    return arena_contestant(load_agent(name, setup), setup.rules, max_moves)
+
+
+def training_settings(game: str, config: str | Path | None, overrides: "Values") -> "ValueSettings":
+    from plywise.formats.settings import load_settings
+    from plywise.learning.blockblast.settings import ValueSettings
+
+    return load_settings(ValueSettings, {}, config, overrides)
+
+
+def new_trainer(game: str, settings: "ValueSettings", resources: "Resources") -> "Trainer":
+    from plywise.learning.blockblast.trainer import ValueTrainer
+
+    if resources.scheduler:
+        raise InputError("--scheduler is for self-play; Block Blast trains on local cores")
+    return ValueTrainer(settings, resources.workers)

@@ -1,0 +1,1 @@
+"""Learning the cost of a Block Blast board, by fitted value iteration."""

@@ -1,0 +1,1 @@
+"""Planning in Block Blast: look-ahead inside a hand, and search guided by a learned value."""

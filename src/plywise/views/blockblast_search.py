@@ -1,0 +1,67 @@
+"""Why an agent plays as it does: the look-ahead's tree, and the plans that came close."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+from rich.tree import Tree
+
+from plywise.games.blockblast import Move, Position, Step
+from plywise.planning.blockblast.agents import lookahead_agent, play_hand
+from plywise.planning.blockblast.lookahead import Branch, branches
+from plywise.views.blockblast import count, describe
+
+LEADING = 3
+
+
+def search_tree(position: Position, depth: int, gamma: float) -> RenderableType:
+    """The leading branches and greedy's, each with its rewards and its backed-up values."""
+    found = branches(position, depth, gamma)
+    heading = f"Bellman look-ahead to depth {depth}, γ = {gamma:g}: "
+    tree = Tree(Text(heading + count(len(found), "legal action"), "bold"), guide_style="dim")
+    if not found:
+        return tree
+    greedy = play_hand(lookahead_agent(1), position)
+    shown = [b for n, b in enumerate(found) if n < LEADING or b.moves[0] == greedy[0].move]
+    for branch in shown:
+        notes = ["best"] * (branch is found[0]) + ["greedy"] * (branch.moves[0] == greedy[0].move)
+        _add_branch(tree, branch, gamma, ", ".join(notes))
+    if rest := [branch.value for branch in found if branch not in shown]:
+        tree.add(Text(f"{len(rest)} more, with values up to {max(rest):.4g}", "dim"))
+    lines = " + ".join(str(step.lines) for step in greedy)
+    total = count(sum(step.lines for step in greedy), "line")
+    return Group(
+        tree,
+        f"\nThe root's value is {found[0].value:.4g}.",
+        f"Greedy would play {short([step.move for step in greedy])}, for {lines} = {total}.",
+    )
+
+
+def _add_branch(node: Tree, branch: Branch, gamma: float, note: str) -> None:
+    for ply, (move, reward) in enumerate(zip(branch.moves, branch.rewards, strict=True)):
+        value = sum(later * gamma**delay for delay, later in enumerate(branch.rewards[ply:]))
+        label = Text(f"{describe(move)}: reward {reward}, value {value:.4g}")
+        node = node.add(label.append(f"  ({note})", "bold green") if note and not ply else label)
+
+
+def short(moves: Sequence[Move]) -> str:
+    return " ".join(f"{move.slot + 1}@r{move.row + 1}c{move.col + 1}" for move in moves)
+
+
+def chance(risk: float) -> str:
+    if risk == 0:
+        return "0"
+    return f"{risk:.1%}" if risk >= 0.01 else f"1 in {float(f'{1 / risk:.2g}'):,.0f}"
+
+
+def plans_table(plans: Sequence[tuple[Sequence[Step], float]]) -> RenderableType:
+    """Each plan's steps, with the risk of the hand after it."""
+    table = Table("next best plans (piece@row col)", box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in ("lines", "points", "risk"):
+        table.add_column(heading, justify="right")
+    for steps, risk in plans:
+        lines, points = sum(step.lines for step in steps), sum(step.points for step in steps)
+        table.add_row(short([step.move for step in steps]), str(lines), f"{points:,}", chance(risk))
+    return table
