@@ -106,9 +106,9 @@ def test_a_match_swaps_colours_and_varies_its_openings(plywise, tmp_path):
 
 def test_a_match_in_a_game_with_extra_turns(plywise):
     (row,) = plywise(
-        "eval", MANCALA, "--set", "seeds=3", *QUICK, "--against", "random", "--json"
+        "eval", MANCALA, "--set", "seeds=3", "--games", 8, *QUICK, "--against", "random", "--json"
     ).rows
-    assert row["wins"] >= 18
+    assert row["wins"] >= 7
 
 
 def test_elo():

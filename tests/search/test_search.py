@@ -18,7 +18,7 @@ CLASSIC = Rule(classic=True)
 
 
 def constant(game, value=0.0):
-    ones = np.ones((64, game.num_actions()), np.float32)
+    ones = np.ones((1, game.num_actions()), np.float32)
     return lambda states: (ones, np.full(len(states), value, np.float32))
 
 
@@ -148,7 +148,7 @@ def test_gumbel_search_samples_from_the_prior_when_values_are_equal():
     priors = np.tile(np.float32([0.4, 0.3, 0.1, 0.1, 0.1, 0, 0]), (2000, 1))
     search = Search(
         ConnectFour(),
-        lambda s: (priors, np.zeros(len(s), np.float32)),
+        lambda s: (priors[:1], np.zeros(len(s))),
         Rule(considered=4),
         games=2000,
         simulations=8,

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from numba import types
+from numba import typeof, types
 from numba.extending import intrinsic, models, overload_method, register_jitable, register_model
 
 from plywise.compiled.cache import PACKAGE, cache_folder, source_files
@@ -42,6 +42,16 @@ def bind(kernel: Callable[Concatenate[Any, P], R], game: Any, defaults: type) ->
     return partial(_specialise(kernel, cast(Any, type(game)), defaults), tuple(game))
 
 
+def pin(bound: Callable[P, R], *example: P.args, **_: P.kwargs) -> Callable[P, R]:
+    """A bound kernel without Numba's check of its arguments, which takes longer than a simulation.
+
+    Every call must give exactly the types of `example`.
+    """
+    dispatcher, (fields,) = cast(Any, bound).func, cast(Any, bound).args
+    entry = dispatcher.compile((typeof(fields), typeof(example)))
+    return cast(Callable[P, R], lambda *args: entry(fields, args))
+
+
 def _entry(fields: tuple[Any, ...], *args: Any) -> Any:
     return KERNEL(AS_GAME(fields), *args)
 
@@ -53,7 +63,8 @@ def _specialise(kernel: Any, rules: type, defaults: type) -> Any:
     entry.__qualname__ = f"{kernel.__name__}_{name}"  # It names the cache file.
     sources = [_files_of(part) for part in (kernel, rules, defaults, bind)]
     label = f"{kernel.__module__}-{rules.__name__}"
-    return compile_into(cache_folder(label, set().union(*sources)) if all(sources) else None, entry)
+    folder = cache_folder(label, set().union(*sources)) if all(sources) else None
+    return compile_into(folder, entry, _nrt=False)
 
 
 @cache
@@ -80,9 +91,7 @@ def _teach_numba(rules: type, defaults: type) -> tuple[str, Any]:
     def as_game(_: Any, fields: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             values = [builder.extract_value(args[0], index) for index in range(len(fields))]
-            game = context.make_tuple(builder, signature.return_type, values)
-            context.nrt.incref(builder, signature.return_type, game)
-            return game
+            return context.make_tuple(builder, signature.return_type, values)
 
         return game_type(tuple(fields), complete)(fields), build
 

@@ -241,13 +241,9 @@ def _explain(error: Exception, file: str) -> str:
     """Numba nests its messages. The innermost gives the cause, and the user's line."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     innermost = re.split(r"Failed in nopython mode pipeline.*\n", text)[-1].strip()
-    cause = " ".join(innermost.split("\n\n")[0].split("During:")[0].split())
-    cause = re.sub(
-        r"Function\(<(?:built-in function|function|class) '?([\w.]+).*?>\)", r"\1", cause
-    )
-    cause = re.sub(r"(?:, defined at| Raised from|\(.*parameterized).*|_[0-9a-f]{12}\b", "", cause)
-    if signature := re.search(r">>> (.*)", innermost):
-        cause += f" {signature[1]}"
+    cause = " ".join(re.split(r'File "|There are \d|During:|Raised from', innermost)[0].split())
+    cause = re.sub(r"No implementation of .* >>>", "it has no", cause)
+    cause = re.sub(r"(?:, defined at|, assigned to).*|_[0-9a-f]{12}\b|<iv=None>", "", cause)
     advice = next(advice for sign, advice in ADVICE.items() if re.search(sign, innermost))
     found = re.search(rf"{re.escape(Path(file).name)}\"?(?:, line | \()(\d+)", innermost)
     place = f"{file}, line {found[1]}" if found else file

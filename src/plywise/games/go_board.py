@@ -265,27 +265,28 @@ def is_over(state: State) -> bool:
 @allocating
 def owners(state: State) -> NDArray[np.int8]:
     """Each point by area scoring, with every stone alive: 1 Black's, −1 White's, 0 neither's."""
-    owner = np.empty(state[SIZE] ** 2, np.int8)
-    unknown = 2
-    for action in range(len(owner)):
-        colour = state[point_of(state, action) + COLOUR]
-        owner[action] = unknown if colour == EMPTY else 1 - 2 * colour
-    region = np.empty(state[EMPTIES], np.int64)
-    for slot in range(state[EMPTY_LIST], state[EMPTY_LIST] + state[EMPTIES]):
-        if owner[state[state[slot] + ACTION]] != unknown:
-            continue
-        region[0], found, done, touched = state[slot], 1, 0, 0
-        owner[state[region[0] + ACTION]] = 0
-        while done < found:
-            for near in neighbours(state, region[done]):
-                touched |= 1 << state[near + COLOUR]
-                if state[near + COLOUR] == EMPTY and owner[state[near + ACTION]] == unknown:
-                    owner[state[near + ACTION]] = 0
-                    region[found] = near
-                    found += 1
-            done += 1
-        for index in range(found):
-            owner[state[region[index] + ACTION]] = (touched >> BLACK & 1) - (touched >> WHITE & 1)
+    # A row is a word, with Black's points in its low half and White's in its high half. Both
+    # colours spread through the empty points, and a point that only one reaches is its own.
+    size = state[SIZE]
+    reach, empty = np.zeros(size + 2, np.int64), np.zeros(size + 2, np.int64)
+    for row in range(size):
+        first = point_of(state, row * size)
+        for column in range(size):
+            colour = state[first + FIELDS * column + COLOUR]
+            reach[row + 1] |= ((colour == BLACK) | (colour == WHITE) << 32) << column
+            empty[row + 1] |= (colour == EMPTY) * (1 | 1 << 32) << column
+    grown = 1
+    while grown:
+        grown = 0
+        for row in range(1, size + 1):
+            beside = reach[row] << 1 | reach[row] >> 1 | reach[row - 1] | reach[row + 1]
+            grown |= beside & empty[row] & ~reach[row]
+            reach[row] |= beside & empty[row]
+    owner = np.empty(size * size, np.int8)
+    for row in range(size):
+        for column in range(size):
+            bits = reach[row + 1] >> column
+            owner[row * size + column] = (bits & 1) - (bits >> 32 & 1)
     return owner
 
 

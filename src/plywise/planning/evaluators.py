@@ -20,7 +20,8 @@ class Evaluator(Protocol):
         """Priors (positions, actions) and values (positions,) for unfinished positions.
 
         A value is the mover's, from −1 to 1. The search keeps the priors of the moves that it
-        searches, and scales them to sum to 1. The evaluator may overwrite `states`.
+        searches, and scales them to sum to 1. One row of priors may stand for all the positions.
+        The evaluator may overwrite `states`.
         """
 
 
@@ -37,11 +38,9 @@ class Rollouts:
         self._roll_out = compiled(roll_out, game)
         self._random = np.array([scramble(seed % 2**63)])
         self._mask = np.zeros(game.num_actions(), np.bool_)
-        self._priors = np.ones((0, game.num_actions()), np.float32)
+        self._priors = np.ones((1, game.num_actions()), np.float32)
 
     def __call__(self, states: State) -> tuple[Floats, Floats]:
-        if len(states) != len(self._priors):
-            self._priors = np.ones((len(states), len(self._mask)), np.float32)
         values = np.empty(len(states), np.float32)
         self._roll_out(states, self._mask, self._random, values)
         return self._priors, values

@@ -16,10 +16,11 @@ from plywise.games.go_positions import (
     with_turn,
 )
 from plywise.games.twoplayer import Planes, Position
-from plywise.planning.evaluators import Judge
+from plywise.planning.evaluators import Judge, Rollouts
 from plywise.planning.players import RESIGN, Effort, Tables
 from plywise.planning.search import Search
 
+SMALL_BOARD = 9
 DEAD = 0.3
 """A chain is dead if its points are, on average, this much the opponent's."""
 SETTLED = 0.5
@@ -37,8 +38,14 @@ SECOND_THOUGHT = 0.25
 def ownership(position: Position, judge: Judge) -> Planes:
     """Each point, from 1 for Black's to −1. It rests on the stones and komi alone."""
     bare = with_stones(Position.start(position.game), stones_of(position))
-    black, white = (judge.ownership(with_turn(bare, colour).state) for colour in (BLACK, WHITE))
-    return (black - white).ravel() / 2
+    # On a large board, a small network misjudges long groups, which rollouts get right.
+    judges = [judge, Rollouts(position.game)] if go_of(position).size > SMALL_BOARD else [judge]
+    views = [
+        each.ownership(with_turn(bare, colour).state) * (1 - 2 * colour)
+        for each in judges
+        for colour in (BLACK, WHITE)
+    ]
+    return np.mean(views, axis=0).ravel()  # type: ignore[no-any-return]
 
 
 def final_count(position: Position, judge: Judge) -> Count:

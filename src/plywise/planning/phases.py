@@ -109,14 +109,13 @@ def back_up(
 
 
 @generic
-def exchange(
-    game: Any, forest: Forest, rule: Rule, priors: Floats, values: Floats, width: int
-) -> int:
+def exchange(game: Any, forest: Forest, rule: Rule, evaluated: int, width: int) -> int:
     """Take in the last batch's evaluations, and gather up to `width` new leaves from each tree.
 
     Returns the size of the new batch, or NONE when every tree has spent its budget.
     """
-    for slot in range(len(values)):
+    priors, values = forest.priors, forest.values
+    for slot in range(evaluated):
         leaf, value = forest.leaves[slot], np.float64(values[slot])
         if not abs(value) <= 2 or priors[slot, 0] != priors[slot, 0]:
             raise FloatingPointError("the evaluator gave a NaN, or a value outside -1 to 1")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from plywise.compiled.binding import pin
 from plywise.errors import InputError
 from plywise.games.twoplayer import Game, Mask, Position, compiled
 from plywise.planning import phases
@@ -71,9 +72,8 @@ class Search:
         per_edge = EDGE.itemsize + NODE.itemsize / max(1, actions // 3)
         room = min(4 * (simulations + 1) * actions, int(MEMORY / per_edge / games))
         self.forest = new_forest(game.initial(), actions, games, games * width, max(room, actions))
-        self._exchange = compiled(phases.exchange, game)
+        self._exchange = pin(compiled(phases.exchange, game), self.forest, self.rule, 0, 0)
         self._move_roots = compiled(phases.move_roots, game)
-        self._nothing = np.zeros((0, actions), np.float32), np.zeros(0, np.float32)
         self.results = np.zeros(games, np.float32)
         """The first player's value in each finished game, and NaN in the others."""
         self.advance(NONE)
@@ -131,10 +131,11 @@ class Search:
         elif rule.noise:
             forest.noise[:] = self.rng.gamma(rule.concentration, size=forest.noise.shape)
 
-        exchange, evaluate, states = self._exchange, self.evaluator, forest.leaf_states
-        (priors, values), width = self._nothing, self.width
-        while (count := exchange(forest, rule, priors, values, width)) != NONE:
-            priors, values = evaluate(states[:count]) if count else self._nothing
+        count, width = 0, self.width
+        while (count := self._exchange(forest, rule, count, width)) != NONE:
+            if count:
+                answer = self.evaluator(forest.leaf_states[:count])
+                forest.priors[:count], forest.values[:count] = answer
             if time.perf_counter() > deadline or (stop and stop()):
                 width = 0
         return self.verdict()

@@ -73,6 +73,10 @@ class Forest(NamedTuple):
     """(batch, state size)"""
     leaf_moves: NDArray[np.bool_]
     """(batch, actions)"""
+    priors: NDArray[np.float32]
+    """(batch, actions), from the evaluator"""
+    values: NDArray[np.float32]
+    """(batch,), from the evaluator"""
 
 
 def new_forest(start: NDArray[Any], actions: int, games: int, batch: int, edges: int) -> Forest:
@@ -86,6 +90,8 @@ def new_forest(start: NDArray[Any], actions: int, games: int, batch: int, edges:
         np.zeros(batch, LEAF),
         np.tile(start, (batch, 1)),
         np.zeros((batch, actions), np.bool_),
+        np.zeros((batch, actions), np.float32),
+        np.zeros(batch, np.float32),
     )
 
 

@@ -64,9 +64,9 @@ class Agent:
 
 
 def load_judge(rules: Rules, agent: Agent) -> Judge:
-    """The agent's evaluator. For a game with no shipped network, `best` is `rollout`."""
+    """The agent's evaluator. For a user's game, `best` is `rollout`."""
     path = models.shipped(rules.name) if agent.name == BEST else Path(agent.name)
-    if agent.name == ROLLOUT or (agent.name == BEST and (rules.file or not path.exists())):
+    if agent.name == ROLLOUT or (agent.name == BEST and rules.file):
         return Rollouts(rules.game, agent.seed)
     if agent.name in (RANDOM, "human") or agent.name.startswith(GTP):
         raise InputError(f"{agent.name} has no search; use {BEST}, {ROLLOUT}, or trained weights")
@@ -95,9 +95,9 @@ def review_game(record: Record, judge: Judge, agent: Agent) -> Iterable[Judgemen
     return review(record.turns, record.end, lambda position: analyse(position, judge, agent))
 
 
-def new_search(rules: Rules, agent: Agent, judge: Judge, room: int) -> Search:
+def new_search(rules: Rules, agent: Agent, judge: Judge) -> Search:
     rule = agent.rule(rules.game, judge)
-    return Search(rules.game, judge, rule, width=agent.width, simulations=room)
+    return Search(rules.game, judge, rule, width=agent.width)
 
 
 @contextmanager
@@ -112,7 +112,7 @@ def open_player(rules: Rules, agent: Agent, courteous: bool = False) -> Iterator
             yield program
     else:
         judge = load_judge(rules, agent)
-        search = new_search(rules, agent, judge, agent.effort.simulations)
+        search = new_search(rules, agent, judge)
         search.run(1)  # Compiling is not part of the first move's time.
         if isinstance(rules.game, Go):
             yield GoPlayer(search, judge, agent.effort, courteous)

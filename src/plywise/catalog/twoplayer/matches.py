@@ -117,7 +117,7 @@ def serve_gtp(rules: Rules, agent: Agent, source: TextIO, sink: TextIO) -> None:
     def new_player(game: Go) -> GoPlayer:
         sized = rules._replace(game=game)
         judge = load_judge(sized, agent)
-        return GoPlayer(new_search(sized, agent, judge, UNLIMITED), judge, agent.effort)
+        return GoPlayer(new_search(sized, agent, judge), judge, agent.effort)
 
     server = Server(source, sink)
     on_the_clock = agent.effort._replace(simulations=agent.simulations or UNLIMITED)

@@ -88,7 +88,7 @@ class SelfPlaySettings(Settings):
 
 PRESETS: dict[str, dict[str, Any]] = {
     "classic": {
-        "games_at_once": 32,
+        "games_at_once": 16,
         "network": {"global_pooling": False},
         "search": {
             "rule": "puct",

@@ -1,0 +1,217 @@
+import copy
+import multiprocessing
+
+import numpy as np
+import pytest
+import torch
+from search.reference import MANCALA, TICTACTOE, after
+
+from plywise import models
+from plywise.catalog import training, twoplayer
+from plywise.catalog.training import Budget, Resources
+from plywise.errors import PlywiseError
+from plywise.formats.runs import open_run
+from plywise.formats.weights import Weights, read_weights
+from plywise.games.go import Go
+from plywise.games.go_positions import count
+from plywise.games.twoplayer import Position
+from plywise.learning.selfplay import evaluator as evaluator_module
+from plywise.learning.selfplay.evaluator import NetworkEvaluator
+from plywise.learning.selfplay.games import Job, play_games
+from plywise.learning.selfplay.network import Network
+from plywise.learning.selfplay.quantised import can_quantise
+from plywise.learning.selfplay.replay import Replay
+from plywise.learning.selfplay.settings import NetworkSettings, SelfPlaySettings
+
+SMALL = {"network": {"blocks": 1}, "learner": {"batch": 64}, "rating_games": 8}
+ONE = Resources(workers=1)
+
+
+def train(out, episodes, resources=ONE, **more):
+    budget = Budget(episodes)
+    return training.train(
+        TICTACTOE, None, budget, out, overrides=SMALL, resources=resources, **more
+    )
+
+
+def arrays(run):
+    return read_weights(run, "tictactoe.py:TicTacToe").arrays
+
+
+def results_without_search(run):
+    """The network's own move against random ones, as either player."""
+    rules, rng = twoplayer.open_game(TICTACTOE), np.random.default_rng(0)
+    judge, results = twoplayer.load_judge(rules, twoplayer.Agent(str(run))), []
+    for number in range(300):
+        position = Position.start(rules.game)
+        while not position.is_over:
+            own = position.to_play == number % 2
+            scores = judge(position.state[None])[0][0] if own else rng.random(9)
+            position = position.after(np.where(position.legal(), scores, -1).argmax())
+        results.append(position.result(number % 2))
+    return np.array(results)
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    return train(tmp_path_factory.mktemp("run") / "run", 1500).run.path
+
+
+def test_the_networks_own_move_becomes_far_better_than_random(trained):
+    results = results_without_search(trained)  # Random play wins 44% and loses 44%.
+    assert (results > 0).mean() > 0.75
+    assert (results < 0).mean() < 0.06
+    rows = list(open_run(trained).metrics())
+    assert rows[-1]["episode"] == 1500
+    assert any("elo" in row for row in rows)
+
+
+def test_a_resumed_run_goes_on_exactly_as_it_would_have(tmp_path):
+    first_rounds = 16 + 20 + 25
+    whole = arrays(train(tmp_path / "whole", first_rounds + 100).run.path)
+    part = train(tmp_path / "parts", first_rounds).run.path
+    assert not np.array_equal(arrays(part)["hidden.weight"], whole["hidden.weight"])
+    training.resume(part, Budget(100), resources=ONE)
+    assert all(np.array_equal(array, whole[name]) for name, array in arrays(part).items())
+
+
+def test_a_worker_is_killed_and_the_run_goes_on(tmp_path):
+    killed = []
+
+    def kill_one(status):
+        if status.latest["episode"] and not killed:
+            killed.append(multiprocessing.active_children()[0])
+            killed[0].kill()
+
+    assert train(tmp_path / "run", 150, Resources(2), watch=kill_one).latest["episode"] == 150
+    assert killed[0].exitcode
+    assert not multiprocessing.active_children()
+
+
+def test_a_cluster_loses_a_worker_and_the_run_goes_on(tmp_path):
+    import psutil
+    from distributed import LocalCluster
+
+    quiet = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    quiet["scheduler_kwargs"] = {"dashboard": False}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **quiet) as cluster:
+        killed = []
+
+        def kill_one(status):
+            if status.latest["episode"] and not killed:
+                killed.append(psutil.Process(next(iter(cluster.workers.values())).pid))
+                killed[0].kill()
+
+        resources = Resources(scheduler=cluster.scheduler_address)
+        assert train(tmp_path / "run", 150, resources, watch=kill_one).latest["episode"] == 150
+        assert not killed[0].is_running()
+
+
+def test_a_bad_scheduler_address_is_an_error(tmp_path):
+    with pytest.raises(PlywiseError, match="cannot reach a Dask scheduler"):
+        train(tmp_path / "run", 1, Resources(scheduler="nonsense://127.0.0.1"))
+
+
+def test_the_classic_preset_and_a_game_whose_moves_are_not_cells(plywise, tmp_path):
+    classic = twoplayer.training_settings("go", "classic", {"game": {"size": 19}}).search
+    rule = classic.as_rule(361)
+    assert (rule.classic, rule.exploration, rule.noise, rule.considered) == (True, 1.5, 0.25, 0)
+    assert (classic.simulations, rule.concentration, classic.sampled_moves(361)) == (1600, 0.03, 30)
+    assert classic.as_rule(81).concentration == pytest.approx(0.03 * 361 / 81)
+    (config := tmp_path / "a.yaml").write_text(
+        "preset: classic\nsearch: {simulations: 8}\nnetwork: {blocks: 1}"
+    )
+    words = ("--config", config, "--episodes", 4, "--workers", 1, "--out", tmp_path / "run")
+    assert plywise("train", MANCALA, "--set", "seeds=3", *words, "--json").rows[0]["episode"] == 4
+    assert (
+        plywise("solve", MANCALA, "3", "--agent", tmp_path / "run", "--simulations", 9).status == 0
+    )
+
+
+def test_go_targets_belong_to_the_mover_in_every_symmetry():
+    game, search = Go(5), {"simulations": 4, "varied_starts": False}
+    settings = SelfPlaySettings(game={"size": 5}, search=search, learner={"search_value": 0})
+    weights = Network(game, settings.network).arrays()
+    games = play_games(Job("plywise.games.go:Go", settings, weights, 1, 0))
+    line = [Position.start(game)]
+    for action in games.actions:
+        line.append(line[-1].after(action))
+    final, expected = count(line[-1]), set()
+    for position, policy in zip(line, games.policies, strict=False):
+        sign = 1 - 2 * position.to_play
+        stack = [
+            position.planes(),
+            policy[:25].reshape(1, 5, 5),
+            sign * final.owners.reshape(1, 5, 5),
+        ]
+        stack = np.concatenate(stack, dtype=np.float32)
+        for view in (np.rot90(s, k, (1, 2)) for s in (stack, stack[:, ::-1]) for k in range(4)):
+            expected.add((*view.ravel(), np.sign(sign * final.lead), round(sign * final.lead, 1)))
+    replay = Replay(game, symmetries=True)
+    replay.add(games, 1000)
+    for planes, policy, _, value, lead, owners in zip(
+        *replay.sample(100, np.random.default_rng(0)), strict=True
+    ):
+        assert (
+            *planes.ravel(),
+            *policy[:25],
+            *owners,
+            value,
+            round(6.25 * float(lead), 1),
+        ) in expected
+    for _ in range(5):
+        replay.add(games, 2 * len(games.actions))
+    assert len(replay.games.lengths) == 2
+
+
+@pytest.mark.parametrize(("size", "channels"), [(5, 64), (9, 32), (13, 32)])
+def test_the_8_bit_trunk_agrees_with_pytorch(size, channels):
+    game = Go(size)
+    network = Network(game, NetworkSettings(channels=channels))
+    if not can_quantise(network.trunk):
+        pytest.skip("this processor has no AVX-512 VNNI")
+    for parameter in network.parameters():
+        parameter.data += 0.03 * torch.randn(
+            parameter.shape, generator=torch.Generator().manual_seed(size)
+        )
+    planes = torch.tensor(
+        np.stack([after(Position.start(game), m).planes() for m in ("C3 B2 A2", "")])
+    )
+    exact, quick = network.trunk(planes), evaluator_module.QuantisedTrunk(network.trunk)(planes)
+    assert (exact - quick).norm() < 0.03 * exact.norm()
+
+
+@pytest.mark.parametrize("quantised", [True, False])
+def test_the_evaluator_undoes_its_symmetry(monkeypatch, quantised):
+    if not quantised:
+        monkeypatch.setattr(evaluator_module, "can_quantise", lambda _: False)
+    game, weights = Go(), read_weights(models.shipped("go"), "go")
+    network = Network(game, NetworkSettings(**weights.config["network"])).load(weights.arrays)
+    evaluate = NetworkEvaluator(game, copy.deepcopy(network))
+    in_atari = after(Position.start(game), "C4 D4 D5 D3 C3 C5 E4 C6 E3 E5 F6 D6 G5 pass")
+    in_atari = in_atari.after(in_atari.action_named("G7")).after(81)
+    exact = network(torch.tensor(in_atari.planes()[None])).policy.softmax(1).detach().numpy()
+    mean = np.mean([evaluate(in_atari.state[None])[0] for _ in range(32)], axis=0)
+    assert np.corrcoef(mean, exact)[0, 1] > 0.85
+
+
+def test_weights_for_another_game_or_damaged_are_refused(plywise, trained, tmp_path):
+    weights = read_weights(models.shipped("connect4"), "connect4")
+    with_nan = {name: array * np.nan for name, array in weights.arrays.items()}
+    for data, message in [
+        ((trained / "model.safetensors").read_bytes(), "play tictactoe.py:TicTacToe, not connect4"),
+        (weights.to_bytes()[:-100], "damaged"),
+        (Weights("connect4", weights.config, with_nan).to_bytes(), "damaged"),
+        (Weights("connect4", {}, arrays(trained)).to_bytes(), "do not fit"),
+    ]:
+        (path := tmp_path / "a.safetensors").write_bytes(data)
+        outcome = plywise("solve", "connect4", "4", "--agent", path)
+        assert outcome.status == 2
+        assert message in outcome.err
+
+
+@pytest.mark.parametrize("game", ["go", "connect4"])
+def test_the_shipped_network_beats_rollouts_that_search_longer(plywise, game):
+    assert models.shipped(game).stat().st_size < 10_000_000
+    words = ("--simulations", 50, "--against-simulations", 300, "--games", 6, "--json")
+    assert plywise("eval", game, *words).rows[0]["wins"] >= 5
