@@ -1,6 +1,7 @@
 """Results go to standard output; progress and errors go to standard error."""
 
 import json
+import logging
 from collections.abc import Mapping
 
 from rich.console import Console
@@ -20,6 +21,20 @@ def print_json(row: Mapping[str, object]) -> None:
 def printable(text: str) -> str:
     """A user's text with its control characters spelled out, so that no terminal obeys them."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+class _CompileNotice(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        logging.getLogger(record.name).removeHandler(self)
+        status.print("Compiling for this machine. Later runs start at once.", style="dim")
+
+
+def announce_compiling() -> None:
+    """Tell a person, once, why a first run is slow."""
+    if status.is_terminal:
+        logger = logging.getLogger("plywise.compiled")
+        logger.setLevel(logging.INFO)
+        logger.addHandler(_CompileNotice())
 
 
 def report_error(message: str, as_json: bool = False, **beside: object) -> None:

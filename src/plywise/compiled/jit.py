@@ -1,5 +1,6 @@
 """The one decorator for compiled functions."""
 
+import logging
 import os
 from collections.abc import Callable
 from functools import cache
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast, overload
 
 import numba
+from numba.core import event, types
 
 from plywise.compiled.cache import cache_folder, source_files
 
@@ -32,9 +34,35 @@ def compile_into(folder: Path | None, function: F, **options: Any) -> F:
     # Numba reads this setting once, as it wraps the function.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return cast(F, numba.njit(cache=on_disk, nogil=True, **options)(function))
+        dispatcher = numba.njit(cache=on_disk, nogil=True, no_cfunc_wrapper=True, **options)(
+            function
+        )
     finally:
         numba.config.CACHE_DIR = previous
+    if not numba.config.DISABLE_JIT:
+        _ignore_constants(dispatcher)
+    return cast(F, dispatcher)
+
+
+def _ignore_constants(dispatcher: Any) -> None:
+    """Numba would compile a function again, callees and all, for each constant passed to it."""
+    resolve = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(types.unliteral, args)), kws)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Logs each of our functions as its compiling starts, so that an interface can say so."""
+
+    def on_start(self, started: Any) -> None:
+        function = started.data["dispatcher"].py_func
+        if (function.__module__ or "").startswith("plywise"):
+            logging.getLogger("plywise.compiled").info("compiling %s", function.__qualname__)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 @cache
