@@ -2,8 +2,10 @@ import copy
 import multiprocessing
 
 import numpy as np
+import psutil
 import pytest
 import torch
+from distributed import LocalCluster
 from search.reference import MANCALA, TICTACTOE, after
 
 from plywise import models
@@ -25,6 +27,12 @@ from plywise.learning.selfplay.settings import NetworkSettings, SelfPlaySettings
 
 SMALL = {"network": {"blocks": 1}, "learner": {"batch": 64}, "rating_games": 8}
 ONE = Resources(workers=1)
+PRIVATE = {
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "scheduler_kwargs": {"dashboard": False},
+    "silence_logs": 50,
+}
 
 
 def train(out, episodes, resources=ONE, **more):
@@ -89,12 +97,7 @@ def test_a_worker_is_killed_and_the_run_goes_on(tmp_path):
 
 
 def test_a_cluster_loses_a_worker_and_the_run_goes_on(tmp_path):
-    import psutil
-    from distributed import LocalCluster
-
-    quiet = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    quiet["scheduler_kwargs"] = {"dashboard": False}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **quiet) as cluster:
+    with LocalCluster(n_workers=2, threads_per_worker=1, **PRIVATE) as cluster:
         killed = []
 
         def kill_one(status):
@@ -105,6 +108,13 @@ def test_a_cluster_loses_a_worker_and_the_run_goes_on(tmp_path):
         resources = Resources(scheduler=cluster.scheduler_address)
         assert train(tmp_path / "run", 150, resources, watch=kill_one).latest["episode"] == 150
         assert not killed[0].is_running()
+
+
+def test_a_lost_scheduler_is_an_error(tmp_path):
+    with LocalCluster(n_workers=0, **PRIVATE) as cluster:
+        resources = Resources(scheduler=cluster.scheduler_address)
+        with pytest.raises(PlywiseError, match="the scheduler has gone"):
+            train(tmp_path / "run", 10, resources, watch=lambda _: cluster.close())
 
 
 def test_a_bad_scheduler_address_is_an_error(tmp_path):

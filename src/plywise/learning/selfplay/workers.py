@@ -4,8 +4,8 @@ import multiprocessing
 import signal
 import time
 from collections import deque
-from collections.abc import Generator
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any, Protocol
 
@@ -143,30 +143,37 @@ class Cluster:
             raise PlywiseError(f"{address}: cannot reach a Dask scheduler ({error})") from error
 
     def idle(self) -> int:
-        try:
+        with self._reporting_a_lost_scheduler():
             threads = self._limit or sum(self._client.nthreads().values())
-        except (OSError, RuntimeError) as error:
-            raise self._scheduler_lost() from error
         return max(1, threads) - len(self._jobs)
 
     def submit(self, job: Job) -> None:
-        self._jobs[self._client.submit(play_games, job, pure=False)] = job
+        with self._reporting_a_lost_scheduler():
+            self._jobs[self._client.submit(play_games, job, pure=False)] = job
 
     def poll(self) -> tuple[Job, Games | None] | None:
-        """Dask itself plays a lost worker's job again on another."""
-        if self._client.status != "running":
-            raise self._scheduler_lost()
-        for future in self._jobs:
-            if future.done():
-                job = self._jobs.pop(future)
-                with suppress(self._dask.KilledWorker, self._dask.CancelledError):
-                    return job, future.result()
-                return job, None
+        """Dask itself plays a lost worker's job again on another, a few times."""
+        with self._reporting_a_lost_scheduler():
+            for future in self._jobs:
+                if future.done():
+                    job = self._jobs.pop(future)
+                    with suppress(self._dask.KilledWorker, self._dask.CancelledError):
+                        return job, future.result()
+                    return job, None
         time.sleep(POLL_SECONDS)
         return None
 
     def close(self) -> None:
         self._client.close()
 
-    def _scheduler_lost(self) -> PlywiseError:
-        return PlywiseError(f"{self._address}: the scheduler has gone; the run can be resumed")
+    @contextmanager
+    def _reporting_a_lost_scheduler(self) -> Iterator[None]:
+        """A client that has lost its scheduler fails in many ways, or just waits."""
+        lost = PlywiseError(f"{self._address}: the scheduler has gone; the run can be resumed")
+        try:
+            yield
+        except self._dask.comm.CommClosedError as error:
+            raise lost from error
+        finally:
+            if self._client.status != "running":
+                raise lost
