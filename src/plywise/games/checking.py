@@ -4,6 +4,7 @@ import inspect
 import re
 import warnings
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -178,7 +179,7 @@ class _Checker:
             self.require(orders == whole, "symmetries", form)
             cells, actions = np.ravel(pair[0]), np.ravel(pair[1])
             image, wrong = line[0], f"is wrong in its entry {number}: the image has other"
-            for position, following in zip(line, line[1:], strict=False):  # noqa: RUF007
+            for position, following in pairwise(line):
                 self.moves = position.moves
                 same = np.array_equal(image.legal(), position.legal()[actions])
                 self.require(same, "symmetries", f"{wrong} legal moves")
@@ -189,7 +190,7 @@ class _Checker:
             self.require(same, "symmetries", f"{wrong} results")
 
     def check_compiled(self, line: list[Position]) -> None:
-        for position, following in zip(line, line[1:], strict=False):  # noqa: RUF007
+        for position, following in pairwise(line):
             self.moves = position.moves
             state, legal, planes = position.state.copy(), position.legal(), position.planes()
             seen, mask = np.zeros_like(planes), ~legal

@@ -120,19 +120,19 @@ class Analysis:
         self.search.run(1)
         path, leaf, node, gain = [], self.position, ROOT, 0.0
         while node != NONE and forest.nodes[0, node]["visits"]:
-            is_new = node >= used["nodes"]  # A forced move, made on the way to the leaf.
             now = ranked_moves(self.search, node)
-            choices = _edges(self.search, node, before) if not is_new else []
-            choices = choices or [edge._replace(visits=0, total=0.0, value=0.0) for edge in now]
+            if node < used["nodes"]:
+                choices = _edges(self.search, node, before)
+            else:  # A forced move, which was added on the way to the leaf.
+                choices = [edge._replace(visits=0, total=0.0, value=0.0, proof=0) for edge in now]
             old = {edge.action: edge for edge in choices}
             taken = next((edge for edge in now if edge.visits > old[edge.action].visits), None)
             if taken is None:
                 break
             path.append(Descent(choices, taken))
             leaf, node = leaf.after(taken.action), taken.node
-            gain = (taken.total - old[taken.action].total) * (
-                1 if taken.player == leaf.to_play else -1
-            )
+            sign = 1 if taken.player == leaf.to_play else -1
+            gain = sign * (taken.total - old[taken.action].total)
         exact = leaf.is_over or (node != NONE and forest.nodes[0, node]["status"] == DECIDED)
         return Simulation(path, leaf, [] if exact else self.moves(node), gain, bool(exact))
 

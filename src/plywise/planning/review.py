@@ -1,6 +1,7 @@
 """Reviewing a game: the chance of winning after each move, and what would have been better."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from plywise.games.twoplayer import Position
@@ -32,19 +33,17 @@ class Judgement(NamedTuple):
 
 
 def review(
-    turns: Iterable[Turn], end: Position, analyse: Callable[[Position], Analysis]
+    turns: Sequence[Turn], end: Position, analyse: Callable[[Position], Analysis]
 ) -> Iterable[Judgement]:
     """Search each position once. The search after a move gives that move's value."""
-    turns = list(turns)
-    here = analyse(turns[0].before) if turns else None
-    for number, turn in enumerate(turns, 1):
-        assert here
-        following = analyse(turns[number].before if number < len(turns) else end)
+    analyses = map(analyse, [*(turn.before for turn in turns), end])
+    for number, (turn, (here, following)) in enumerate(
+        zip(turns, pairwise(analyses), strict=True), 1
+    ):
         first = following.value * (1 - 2 * following.position.to_play)
         best, own = here.moves()[0], first * (1 - 2 * turn.before.to_play)
         loss = 0.0 if best.action == turn.action else max(0.0, chance(best.worth) - chance(own))
         yield Judgement(number, turn, chance(first), loss, here.line(best))
-        here = following
 
 
 def mistakes(judgements: Sequence[Judgement]) -> list[Judgement]:
