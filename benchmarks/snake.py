@@ -1,12 +1,13 @@
 """Snake from nothing, through the command line and by the clock, and the shipped agent.
 
 python benchmarks/snake.py [shipped] [10] [6] [20]
+
+The runs are left in runs/.
 """
 
 import json
 import subprocess
 import sys
-import tempfile
 import time
 
 import psutil
@@ -32,16 +33,17 @@ def evaluate(label, agent, size, games):
 
 
 def train_and_evaluate(size, seed):
-    with tempfile.TemporaryDirectory() as run:
-        words = "train", "snake", "--minutes", 2, "--size", size, "--seed", seed, "--out", run
-        trainer = psutil.Popen(command(*words), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        megabytes = []
-        for _ in range(3):
-            time.sleep(38)
-            megabytes.append(round(trainer.memory_info().rss / 1e6))
-        last = json.loads(trainer.communicate()[0])
-        print(f"{last['steps']:,} steps of training; MB after 38, 76 and 114 s: {megabytes}")
-        evaluate(f"after two minutes, seed {seed}", run, size, GAMES[size])
+    words = "train", "snake", "--minutes", 2, "--size", size, "--seed", seed
+    trainer = psutil.Popen(command(*words), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    megabytes = []
+    for _ in range(3):
+        time.sleep(38)
+        megabytes.append(round(trainer.memory_info().rss / 1e6))
+    share = sum(trainer.cpu_times()[:2]) / 114
+    last = json.loads(trainer.communicate()[0])
+    print(f"{last['run']}: {last['steps']:,} steps on {share:.0%} of a core")
+    print(f"MB in use after 38, 76 and 114 s: {megabytes}")
+    evaluate(f"after two minutes, seed {seed}", last["run"], size, GAMES[size])
 
 
 if __name__ == "__main__":

@@ -94,13 +94,14 @@ def check_paths_and_arrivals(size, body, food):
     still = first_times(size, body[0], lambda time: body)
     moving = first_times(size, body[0], lambda time: body[: max(0, len(body) - time)])
     usable = first_times(size, body[0], lambda time: [*body, food])
+    since_meal = {}
     if food in still:  # The tail waits a move, which is as if the head came a move sooner.
-        beyond = first_times(size, food, lambda time: [*body, *usable])
-        usable |= {point: still[food] + time - 1 for point, time in beyond.items()}
+        since_meal = first_times(size, food, lambda time: [*body, *usable])
+        usable |= {point: still[food] + time - 1 for point, time in since_meal.items()}
     path = paths(life, *places, *scratch(life, 2))
     assert path.food == still.get(food, 0)
-    assert path.lead == max(
-        time + 1 - (len(body) - body.index(other))
+    assert (path.lead, -path.exposed) == max(
+        (time + 1 - (len(body) - body.index(other)), -since_meal.get(point, 0))
         for point, time in usable.items()
         for other in reference.neighbours(point, size)
         if other in body

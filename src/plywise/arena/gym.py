@@ -33,9 +33,7 @@ def _play_one(q: QFunction | None, games: GymGames, seed: int, max_moves: int | 
     rng, total, moves, seconds, ended = np.random.default_rng(seed), 0.0, 0, 0.0, False
     while not ended:
         start = time.perf_counter()
-        values = (
-            q(games.observations) if q else rng.uniform(size=games.allowed.shape).astype(np.float32)
-        )
+        values = q(games.observations) if q else rng.random((1, games.allowed.size), np.float32)
         action = best_actions(values, games.allowed).item()
         seconds += time.perf_counter() - start
         reward, terminated, truncated = games.play(0, action)

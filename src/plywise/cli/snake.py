@@ -21,7 +21,7 @@ _AGENTS = f"{', '.join(snake.AGENTS)}, a run folder or a weights file"
 _HEADINGS = {
     key: heading
     # Letters, then the arrows as terminals and as Windows send them.
-    for keys in ("wdsa", [f"\x1b[{c}" for c in "ACBD"], [f"\xe0{c}" for c in "HMPK"])
+    for keys in ("wdsa", "WDSA", [f"\x1b[{c}" for c in "ACBD"], [f"\xe0{c}" for c in "HMPK"])
     for heading, key in enumerate(keys)
 }
 
@@ -47,7 +47,7 @@ class _Person:
             "q",
             "",
         ):
-            wanted = heading if key == " " else _HEADINGS.get(key.lower() if key.isalpha() else key)
+            wanted = heading if key == " " else _HEADINGS.get(key)
             if wanted is not None and (move := (wanted - heading + STRAIGHT) % 4) < MOVES:
                 return np.array([move])
         raise EOFError

@@ -84,10 +84,8 @@ class Boards:
         self.size, self.observation = int(size), observation
         self._rewards = np.array(rewards or Rewards(), float)
         self.states = np.zeros((count, rules.state_length(self.size)), np.int64)
-        self.states[:, SIZE], self.states[:, SEED] = (
-            size,
-            [seed % 2**63 for seed in map(int, seeds)],
-        )
+        self.states[:, SIZE] = size
+        self.states[:, SEED] = [int(seed) % 2**63 for seed in seeds]
         self.observations = np.zeros((count, *shape), np.float32)
         self.allowed = np.ones((count, MOVES), bool)
         self._matchings = np.zeros(self.states.shape, np.int64)
@@ -114,14 +112,8 @@ class Boards:
         Games marked `restart` begin anew instead of moving. Others that have ended wait.
         """
         rewards, flags = np.zeros(len(moves)), np.zeros((3, len(moves)), bool)
-        _step(
-            self.states,
-            moves,
-            flags[0] if restart is None else restart,
-            self._rewards,
-            rewards,
-            flags,
-        )
+        restart = np.zeros(len(moves), bool) if restart is None else restart
+        _step(self.states, moves, restart, self._rewards, rewards, flags)
         self.observe(flags[0])
         return rewards, flags[1], flags[2]
 

@@ -29,7 +29,7 @@ from plywise.games.snake.rules import (
 )
 from plywise.games.snake.surveys import Cells, arrivals, beside, paths, rooms
 
-SHAPE = (MOVES, 54)
+SHAPE = (MOVES, 57)
 Floats = NDArray[np.float32]
 
 
@@ -138,6 +138,9 @@ def _describe(state: State, move: int, out: Floats, matching: Cells, scratch: Ce
         hungry * _squash(time.food_slack, 3),
         distance(size, head, food) / (2 * size),
         hungry * food_exits / 4,
+        1.0 * (path.lead == 0 and path.exposed > 0),
+        (path.lead == 0) * _squash(path.exposed, 1 + free / 10),
+        (path.lead == 1) * _squash(path.exposed, 1 + free / 10),
         hungry * _squash(next_soonest - time.food, 3),
         hungry * next_soonest / cells,
         hungry * soonest / cells,

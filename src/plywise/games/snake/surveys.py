@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.compiled import jit
+from plywise.games.snake.rules import WALL
 
 Cells = NDArray[np.int64]
 
@@ -41,6 +42,8 @@ class Paths(NamedTuple):
     """0 if there is none."""
     lead: int
     """The most moves by which the tail has left a cell when such a path runs into it."""
+    exposed: int
+    """The cells of that path after a meal. New food on one would hold the tail back again."""
 
 
 class Arrivals(NamedTuple):
@@ -117,19 +120,25 @@ def paths(life: Cells, head: int, food: int, row: int, steps: Cells, queue: Cell
     for cell in range(len(life)):
         steps[cell] = life[cell] > 0
     queue[0], taken, cells, lead, eaten = head, 0, 1, -life[head], 0
+    exposed = 0
     while taken < cells or (steps[food] > 1 and not eaten):
         if taken == cells:  # What is left lies beyond the food, and eating holds the tail back.
             cell, eaten = food, 1
         else:
             cell = queue[taken]
             taken += 1
+        soonest = WALL
         for other in beside(cell, row):
             is_new = steps[other] == 0
             queue[cells] = other
             cells += is_new & (other != food)
             steps[other] += is_new * (steps[cell] + 1)
-            lead = max(lead, steps[cell] - life[other] - eaten if life[other] else lead)
-    return Paths(max(steps[food] - 1, 0), lead)
+            soonest = min(soonest, life[other] if life[other] else soonest)
+        early = steps[cell] - soonest - eaten
+        since_meal = steps[cell] - steps[food] if eaten or food == head else 0
+        if early > lead or (early == lead and since_meal < exposed):
+            lead, exposed = early, since_meal
+    return Paths(max(steps[food] - 1, 0), lead, exposed)
 
 
 @jit(_nrt=False)

@@ -36,12 +36,12 @@ class GymWorld(GymGames):
     def restore(self, checkpoint: Checkpoint) -> None:
         for game, seed in enumerate(checkpoint.values["seeds"]):
             self.begin(game, seed)
+            ended = False
             for action in checkpoint.arrays[f"actions.{game}"].tolist():
-                if any(self.play(game, action)[1:]):
-                    # It ended here before too, unless it has chance that no seed controls.
-                    if len(self.histories[game]) < len(checkpoint.arrays[f"actions.{game}"]):
-                        self.begin(game, seed)
+                if ended:  # Sooner than before, so it has chance that no seed controls.
+                    self.begin(game, seed)
                     break
+                ended = any(self.play(game, action)[1:])
 
     def demonstration(self, q: QFunction) -> Iterator[Frame]:
         return iter(())

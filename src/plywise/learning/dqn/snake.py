@@ -40,9 +40,10 @@ class SnakeSettings(QSettings):
 PRESETS: Mapping[str, Values] = {
     "default": {
         "observation": Observation.RICH,
-        "rewards": Rewards(0.1, -12, -0.005, 0, 0, hunger=-0.15)._asdict(),
+        "rewards": Rewards(0.1, -6, -0.005, 0, 0, hunger=-0.08)._asdict(),
+        "network": {"hidden_layers": [128, 48]},
         "gamma": 0.997,
-        "trace": 0.96,
+        "trace": 0.94,
         "envs": 128,
         "replay_size": 16_384,
         "batch_size": 512,
@@ -50,11 +51,11 @@ PRESETS: Mapping[str, Values] = {
         "updates": 48,
         "target_every": 16_384,
         "learning_rate": 2e-3,
-        "learning_rate_steps": 11_000_000,
+        "learning_rate_steps": 8_000_000,
         "averaging": 0.98,
         "epsilon_start": 0.3,
-        "epsilon_end": 0.06,
-        "epsilon_spread": 100,
+        "epsilon_end": 0.04,
+        "epsilon_spread": 30,
         "epsilon_decay": 300_000,
         "metrics_every": 50_000,
     },
@@ -68,20 +69,17 @@ class SnakeWorld(Boards):
     def __init__(self, settings: SnakeSettings, workers: int = 1) -> None:
         self._kind, self._pool = settings.observation, ThreadPoolExecutor(workers)
         workers = min(workers, settings.envs)
-        self._shares = [np.arange(settings.envs) % workers == share for share in range(workers)]
+        owners = np.arange(settings.envs) * workers // settings.envs
+        self._shares = [owners == worker for worker in range(workers)]
         rewards = Rewards(**settings.rewards.model_dump())
         super().__init__(settings.game_seeds(), settings.size, settings.observation, rewards)
 
     def observe(self, which: Flags) -> None:
-        if len(self._shares) == 1:
-            return super().observe(which)
-        others = [
-            self._pool.submit(super(SnakeWorld, self).observe, which & s) for s in self._shares[1:]
-        ]
-        super().observe(which & self._shares[0])
+        observe = super().observe
+        others = [self._pool.submit(observe, which & share) for share in self._shares[1:]]
+        observe(which & self._shares[0])
         for other in others:
             other.result()
-        return None
 
     def score(self, game: int, reward: float) -> float:
         return float(self.scores[game])
