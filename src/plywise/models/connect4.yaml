@@ -1,3 +1,5 @@
+# Trained from nothing on one core of an AMD EPYC (Zen 5), for 22 minutes of processor time:
+# 72,943 games and 1,832,036 moves. `plywise train connect4 --config FILE` uses these settings.
 seed: 0
 game: {}
 games_at_once: null
