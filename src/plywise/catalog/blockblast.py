@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from plywise.arena import Contestant
 from plywise.arena.blockblast import MAX_MOVES
 from plywise.arena.blockblast import contestant as arena_contestant
@@ -70,6 +72,19 @@ class Plan(NamedTuple):
         }
 
 
+class DoubtfulReadingError(InputError):
+    """A screenshot that may have been misread, with the best reading of it."""
+
+    def __init__(self, position: Position, reading: "Reading") -> None:
+        super().__init__(
+            f"{reading.problem}. Take another screenshot, or correct this best reading and solve "
+            f"it as a text file:\n\n{format_position(position)}",
+            **position_json(position),
+            doubtful=np.argwhere(reading.doubtful).tolist(),
+        )
+        self.position, self.reading = position, reading
+
+
 def load_rules(dealer: Dealer, path: Path | None = None) -> Rules:
     """The standard pieces and points, or those in a YAML file."""
     if path is None:
@@ -104,10 +119,7 @@ def _planner(name: str, setup: Setup) -> Planner:
 
 
 def read_position(data: bytes) -> tuple[Position, "Reading | None"]:
-    """A typed position, or a screenshot with how it was read.
-
-    A doubtful screenshot is an InputError, with the best reading beside it.
-    """
+    """A typed position, or a screenshot with how it was read."""
     if not is_image(data):
         check_size(data, MAX_TEXT_BYTES)
         return parse_position(decode(data)), None
@@ -116,15 +128,7 @@ def read_position(data: bytes) -> tuple[Position, "Reading | None"]:
     reading = read_screenshot(data)
     position = Position.from_arrays(reading.board, reading.hand)
     if reading.problem:
-        doubtful = [
-            [int(row), int(col)] for row, col in zip(*reading.doubtful.nonzero(), strict=True)
-        ]
-        raise InputError(
-            f"{reading.problem}. Take another screenshot, or correct this best reading and solve "
-            f"it as a text file:\n\n{format_position(position)}",
-            **position_json(position),
-            doubtful=doubtful,
-        )
+        raise DoubtfulReadingError(position, reading)
     return position, reading
 
 

@@ -19,6 +19,7 @@ from plywise.formats.blockblast import position_json
 from plywise.formats.text import read_bytes
 from plywise.games.blockblast import Dealer, Game, Move, Position
 from plywise.games.blockblast.position import MAX_COMBO
+from plywise.learning.trainer import Resources
 from plywise.planning.blockblast.goal import Goal
 from plywise.planning.blockblast.lookahead import DEPTHS, check_settings
 from plywise.views.blockblast import count, outcome, plan_view
@@ -185,7 +186,7 @@ def train_command(
         training.budget(episodes, minutes),
         out,
         overrides={"goal": goal, "seed": seed},
-        resources=training.Resources(workers),
+        resources=Resources(workers),
         render=render,
         tensorboard=tensorboard,
         as_json=as_json,

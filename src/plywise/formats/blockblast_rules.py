@@ -17,7 +17,7 @@ class PointsSettings(Settings):
     per_cell: Amount = _USUAL.per_cell
     per_clear: tuple[Amount, Amount, Amount, Amount, Amount, Amount] = _USUAL.per_clear
     empty_board: Amount = _USUAL.empty_board
-    combo_moves: int = Field(_USUAL.combo_moves, ge=1, le=1000)
+    combo_moves: int = Field(default=_USUAL.combo_moves, ge=1, le=1000)
 
 
 class RulesSettings(Settings):

@@ -12,7 +12,7 @@ Part = torch.nn.Module | torch.optim.Optimizer
 
 def to_arrays(parts: Mapping[str, Part]) -> dict[str, NDArray[Any]]:
     """Each tensor as `<part>/<name>`. On the CPU these are views, so write them at once."""
-    arrays = {}
+    arrays: dict[str, NDArray[Any]] = {}
     for part_name, part in parts.items():
         tensors = part.state_dict()
         if isinstance(part, torch.optim.Optimizer):

@@ -60,7 +60,7 @@ def hand_view(position: Position) -> RenderableType:
     grid = Table.grid(padding=(0, 3))
     slots = []
     for slot, piece in enumerate(position.hand):
-        rows = [] if piece == USED else piece_shape(piece)
+        rows = [] if piece == USED else piece_shape(piece).tolist()
         cells = "\n".join(" ".join("#" if cell else " " for cell in row) for row in rows)
         slots.append(Text.assemble(f"piece {slot + 1}\n", (cells or "used", SLOT_COLOURS[slot])))
     grid.add_row(*slots)

@@ -9,6 +9,7 @@ precision on the differences between good boards.
 """
 
 import copy
+from typing import Any
 
 import numpy as np
 import torch
@@ -29,14 +30,11 @@ class Learner:
         self.settings = settings
         self.judges = Judges(settings.hidden_layers, typical_boards(settings.seed), settings.seed)
         self.average = copy.deepcopy(self.judges).requires_grad_(False)
-        self.optimizer = torch.optim.AdamW(
-            [
-                {"params": [p for p in self.judges.parameters() if p.ndim == 2]},
-                {"params": [p for p in self.judges.parameters() if p.ndim == 1], "weight_decay": 0},
-            ],
-            weight_decay=settings.weight_decay,
-            fused=True,
-        )
+        groups: list[dict[str, Any]] = [
+            {"params": [p for p in self.judges.parameters() if p.ndim == 2]},
+            {"params": [p for p in self.judges.parameters() if p.ndim == 1], "weight_decay": 0},
+        ]
+        self.optimizer = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
         self.updates = 0
 
     @property

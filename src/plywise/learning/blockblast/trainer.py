@@ -56,8 +56,8 @@ class ValueTrainer:
         self.risk += share * (float(settled.mean()) - self.risk)
         for hands in played:
             places = (self.steps + np.arange(hands.board.size)) % self.settings.replay_size
-            for stored, new in zip(self.replay, hands, strict=True):
-                stored[places] = new
+            for name, column in self.replay._asdict().items():
+                column[places] = getattr(hands, name)
             self.episodes += 1
             self.steps += hands.board.size
         return {"hands_per_failure": 1 / max(self.risk, 1 / self.steps), **figures}
@@ -81,7 +81,7 @@ class ValueTrainer:
             rng = np.random.default_rng([settings.seed, learner.updates])
             ages = rng.integers(window, size=settings.batch_size)
             picks = (self.steps - 1 - ages) % settings.replay_size
-            batch = Hands(*(column[picks] for column in self.replay))
+            batch = Hands._make(column[picks] for column in self.replay)
             turn_each(batch.board, rng.integers(8, size=settings.batch_size))
             figures = learner.update(batch, target, rate)
         return figures

@@ -19,7 +19,10 @@ from plywise.planning.blockblast.risk import attend, draw_tilted, next_cost
 from plywise.planning.blockblast.symmetry import SYMMETRIES, turn
 from plywise.planning.blockblast.value import BoardValue, Ranking, insert, log_costs, rank
 
-FINALISTS = BLOCK // SYMMETRIES
+FINALISTS = 8
+RISK_HANDS = 512.0
+WORTH_MEASURING = 0.05
+"""The next hand's risk is measured if it is guessed at this share of the later cost or more."""
 HANDS_AT_USUAL_COST = 6
 FEWEST_HANDS, MOST_HANDS = 16, 128
 NETWORK_WORTH = 32
@@ -29,15 +32,7 @@ TILT = 0.4
 
 
 @jit
-def deliberate(
-    value: BoardValue,
-    pieces: PieceSet,
-    stakes: Stakes,
-    ranking: Ranking,
-    effort: float,
-    close: float,
-    worth: float,
-) -> Ranking:
+def deliberate(value: BoardValue, pieces: PieceSet, stakes: Stakes, ranking: Ranking) -> Ranking:
     """The first FINALISTS of a ranking, in a better order."""
     size = min(FINALISTS, ranking.boards.size)
     finalists = Ranking(ranking.boards[:size], ranking.plans[:size], ranking.costs[:size])
@@ -45,27 +40,23 @@ def deliberate(
         return finalists
     boards, plans, costs = finalists
     soon, later = _mean_over_symmetries(value, boards)
-    bar = math.inf
+    best = math.inf
     for index in range(size):
-        if soon[index] > 0.05 * later[index] and later[index] < bar:
-            soon[index] = next_cost(boards[index], pieces, stakes, 512.0, 0.5)
+        if soon[index] > WORTH_MEASURING * later[index] and later[index] < CLOSE * best:
+            soon[index] = next_cost(boards[index], pieces, stakes, RISK_HANDS, 0.5)
         costs[index] = soon[index] + later[index]
-        bar = min(bar, close * costs[index])
-    hands = min(int(effort * bar / close / value.usual_cost), MOST_HANDS)
-    rivals = 0
-    for index in range(size):
-        rivals += costs[index] <= bar
-    if hands >= FEWEST_HANDS and rivals > 1:
-        shift = 0.0
-        for index in range(size):
-            if costs[index] <= bar:
-                sampled = _second_ply(value, pieces, stakes, boards[index], boards[0], hands)
-                soon[index] = (sampled - later[index]) * hands / (hands + worth)
-                shift += soon[index] / rivals
-        # Only the rivals' differences are known, since the network counts from a baseline.
-        for index in range(size):
-            if costs[index] <= bar:
-                costs[index] += soon[index] - shift
+        best = min(best, costs[index])
+
+    hands = int(min(HANDS_AT_USUAL_COST * best / value.usual_cost, MOST_HANDS))
+    rivals = [index for index in range(size) if costs[index] <= CLOSE * best]
+    if hands >= FEWEST_HANDS and len(rivals) > 1:
+        trust, mean_change = hands / (hands + NETWORK_WORTH), 0.0
+        for index in rivals:
+            sampled = _second_ply(value, pieces, stakes, boards[index], boards[0], hands)
+            costs[index] += trust * (sampled - later[index])
+            mean_change += trust * (sampled - later[index]) / len(rivals)
+        for index in rivals:  # Only their differences count: the network's costs have a baseline.
+            costs[index] -= mean_change
     for index in range(size):
         insert(finalists, index, boards[index], plans[index], costs[index])
     return finalists

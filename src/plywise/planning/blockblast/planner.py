@@ -42,7 +42,7 @@ class Planner:
         stakes, at_risk = STAKES[self.goal], combo.length > 0 and combo.counter <= left
         ranking = rank(self.value, board, hand, WIDTH, stakes.lost_combo * at_risk)
         pieces = self.rules.table.pieces
-        boards, plans, costs = deliberate(self.value, pieces, stakes, ranking, 6.0, 1.3, 32.0)
+        boards, plans, costs = deliberate(self.value, pieces, stakes, ranking)
         options = []
         for index in range(min(count, boards.size)):
             plan = _best_order(board, hand, combo, self.rules.points, plans[index], boards[index])
@@ -61,7 +61,12 @@ def plan_hand(
     The goal `score` keeps a `combo` of that length going.
     """
     position = Position.from_arrays(board, hand).with_combo(combo)
-    return Planner(shipped_value(Goal(goal)), Goal(goal))(position)
+    return _shipped_planner(Goal(goal))(position)
+
+
+@cache
+def _shipped_planner(goal: Goal) -> Planner:
+    return Planner(shipped_value(goal), goal)
 
 
 @cache

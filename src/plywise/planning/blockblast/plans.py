@@ -187,7 +187,7 @@ def _bar_for(keys: Words, keep: int, slack: int) -> int:
         elif under > keep + slack:
             high = bar - 1
         else:
-            return bar
+            return int(bar)
 
 
 @jit

@@ -1,0 +1,46 @@
+# Trained for 48,000 episodes (6,144,000 hands).
+pieces:
+- '#'
+- '##'
+- '###'
+- '####'
+- '#####'
+- '##/##'
+- '###/###'
+- '###/###/###'
+- '##/#.'
+- '###/#../#..'
+- '###/#..'
+- '###/.#.'
+- .##/##.
+- '#./.#'
+- '#../.#./..#'
+points:
+  per_cell: 1
+  per_clear:
+  - 10
+  - 20
+  - 60
+  - 120
+  - 200
+  - 300
+  empty_board: 300
+  combo_moves: 3
+goal: survive
+seed: 1
+hidden_layers:
+- 192
+- 48
+hands_per_episode: 128
+exploration: 0.15
+tilt: 0.4
+gamma: 0.95
+baseline: 0.02
+rarity: 0.8
+replay_size: 1000000
+recent: 0.35
+batch_size: 512
+reuse: 5.0
+learning_rate: 0.003
+weight_decay: 0.05
+averaging: 0.995
