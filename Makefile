@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 .PHONY: run test lint bench-install
 
 run: .venv/run.installed
-	$(BIN)/plywise solve blockblast examples/blockblast.txt
+	$(BIN)/plywise studio
 
 # One thread each, since the test processes share the cores.
 test: .venv/dev.installed

@@ -43,8 +43,13 @@ def test_a_report_leaves_out_what_a_game_did_not_give():
     records = [GameRecord({"steps": 10}, 3, 0.004), GameRecord({}, 1, 0.004)]
     row = evaluate("a", lambda _: records, {"steps": mean, "never": mean}, 2).as_json()
     assert row == {
-        "agent": "a", "games": 2, "ms_per_move": 2.0,
-        "steps": 10, "steps_ci": None, "never": None, "never_ci": None,
+        "agent": "a",
+        "games": 2,
+        "ms_per_move": 2.0,
+        "steps": 10,
+        "steps_ci": None,
+        "never": None,
+        "never_ci": None,
     }
     with pytest.raises(InputError):
         evaluate("a", lambda _: records, {}, 0)

@@ -21,6 +21,7 @@ GAME_VERBS = {
     "train": "Train an agent, into a run folder.",
 }
 OTHER_VERBS = {
+    "studio": "Play, solve and train in a web page.",
     "resume": "Continue a training run.",
     "gtp": "Be a Go engine for a board program.",
     "check": "Test your own two-player game.",
@@ -95,6 +96,7 @@ def main(words: Sequence[str] | None = None) -> None:
     words = sys.argv[1:] if words is None else words
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has γ or ×.
+    output.announce_compiling()
     try:
         _build_app()(list(words), prog_name="plywise")
     except PlywiseError as error:

@@ -9,12 +9,12 @@ import typer
 
 from plywise.arena.snake import MEASURES, contestant
 from plywise.catalog import snake
-from plywise.catalog.training import Resources
 from plywise.cli import options, output, training
 from plywise.cli.evaluating import compare
 from plywise.cli.playing import HUMAN, show_game
 from plywise.games.snake import Boards
 from plywise.games.snake.rules import HEADING, MAX_SIZE, MIN_SIZE, MOVES, STRAIGHT
+from plywise.learning.trainer import Resources
 from plywise.planning.snake import Agent, Moves
 
 _AGENTS = f"{', '.join(snake.AGENTS)}, a run folder or a weights file"

@@ -5,18 +5,21 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.live import Live
 
-from plywise.catalog import training
-from plywise.catalog.training import LOCAL, Budget, Resources, Status
 from plywise.cli import output
-from plywise.formats.settings import Values
+from plywise.learning.trainer import Budget, Resources
 from plywise.views.animation import Frame
 from plywise.views.training import figures_line, figures_panel
 
+if TYPE_CHECKING:
+    from plywise.formats.settings import Values
+    from plywise.learning.driver import Status
+
+LOCAL = Resources()
 SECONDS_BETWEEN_REDRAWS = 0.08
 SECONDS_BETWEEN_LOG_LINES = 10.0
 
@@ -51,18 +54,20 @@ def train(
     budget: Budget | None,
     out: Path | None,
     *,
-    overrides: Values,
+    overrides: "Values",
     resources: Resources = LOCAL,
     render: bool = False,
     tensorboard: bool = False,
     as_json: bool = False,
 ) -> None:
     """The body of a family's `train_command`. `overrides` are its options, by setting."""
+    from plywise.catalog import training  # Every game's commands import this module.
+
     work = partial(training.train, game, config, budget, out, overrides=overrides)
     show(partial(work, resources=resources, tensorboard=tensorboard), render, as_json)
 
 
-def show(work: Callable[..., Status], render: bool, as_json: bool) -> None:
+def show(work: Callable[..., "Status"], render: bool, as_json: bool) -> None:
     """Run `work(watch=...)` under the live view, and say where the run is."""
     with Live(console=output.status, auto_refresh=False, transient=True) as live:
         status = work(watch=_View(live, render).watch)
@@ -81,7 +86,7 @@ class _View:
         self.frames: Iterator[Frame] = iter(())
         self.last_shown = -math.inf
 
-    def watch(self, status: Status) -> None:
+    def watch(self, status: "Status") -> None:
         waited = time.perf_counter() - self.last_shown
         if waited == math.inf:
             folder = output.printable(str(status.run.path))

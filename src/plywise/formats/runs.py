@@ -43,12 +43,21 @@ class Run:
     figures: Mapping[str, str]
     """The trainer's keys in the metrics, each with its label."""
 
-    def metrics(self) -> Iterator[Row]:
+    def metrics(self, last_bytes: int | None = None) -> Iterator[Row]:
         """The rows so far, without one that is still being written."""
         with suppress(FileNotFoundError), (self.path / METRICS).open("rb") as lines:
+            if last_bytes and lines.seek(max(0, lines.seek(0, os.SEEK_END) - last_bytes)):
+                lines.readline()
             for line in lines:
                 with suppress(ValueError):
                     yield json.loads(line)
+
+    def latest(self) -> Row:
+        """Each figure's last value, from the end of the metrics alone."""
+        latest: dict[str, float] = {}
+        for row in self.metrics(last_bytes=20_000):
+            latest |= row
+        return latest
 
     def last_trained(self) -> float:
         """Seconds since the epoch."""
@@ -128,7 +137,7 @@ def create_run(
     game: str, figures: Mapping[str, str], config: str, out: Path | None = None
 ) -> Iterator[Run]:
     """Make a run in `out`, or in a new folder under `runs`, and hold its lock."""
-    run = Run(out or _new_folder(game), game, figures)
+    run = Run(out or new_folder(game), game, figures)
     if run.path.is_file():
         raise InputError(f"{run.path}: this is a file, and a run needs a folder")
     run.path.mkdir(parents=True, exist_ok=True)
@@ -173,7 +182,7 @@ def latest_run(root: Path = RUNS) -> Run:
     return open_run(max(folders, key=Run.last_trained).path)
 
 
-def _new_folder(game: str) -> Path:
+def new_folder(game: str) -> Path:
     name = re.sub(r"\W+", "-", re.split(r"[/\\]", game)[-1]) + time.strftime("-%Y%m%d-%H%M%S")
     RUNS.mkdir(exist_ok=True)
     for attempt in count(1):

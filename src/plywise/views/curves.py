@@ -16,11 +16,14 @@ MAX_POINTS = 300
 
 
 def curves_chart(
-    runs: Mapping[str, Iterable[Row]], figures: Mapping[str, str], along: str = "steps"
+    runs: Mapping[str, Iterable[Row]],
+    figures: Mapping[str, str],
+    along: str = "steps",
+    columns: int = 3,
 ) -> Figure:
     """A panel for each figure and a line for each run. Long runs are averaged in stretches."""
     figures = with_speed(figures)
-    columns = min(3, len(figures))
+    columns = min(columns, len(figures))
     chart, panels = new_chart(-(-len(figures) // columns), columns)
     for name, rows in runs.items():
         points: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))

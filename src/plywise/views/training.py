@@ -8,7 +8,6 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from plywise.formats.runs import Row
 from plywise.views.reports import figure
 
 
@@ -17,13 +16,16 @@ def with_speed(figures: Mapping[str, str]) -> dict[str, str]:
     return {**figures, "steps_per_second": "Steps per second"}
 
 
-def figures_line(figures: Mapping[str, str], latest: Row) -> str:
+def figures_line(figures: Mapping[str, str], latest: Mapping[str, float]) -> str:
     """For a log, where nothing can be redrawn."""
     return ", ".join(f"{label} {value}" for label, value in _cells(figures, latest))
 
 
 def figures_panel(
-    figures: Mapping[str, str], latest: Row, done: float, beside: RenderableType = ""
+    figures: Mapping[str, str],
+    latest: Mapping[str, float],
+    done: float,
+    beside: RenderableType = "",
 ) -> RenderableType:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="dim")
@@ -35,7 +37,7 @@ def figures_panel(
     return layout
 
 
-def _cells(figures: Mapping[str, str], latest: Row) -> list[tuple[str, str]]:
+def _cells(figures: Mapping[str, str], latest: Mapping[str, float]) -> list[tuple[str, str]]:
     return [
         ("Time", str(timedelta(seconds=round(latest["seconds"])))),
         ("Episodes", f"{latest['episode']:,}"),

@@ -1,0 +1,1 @@
+"""The studio: a local web page, and the JSON API behind it."""

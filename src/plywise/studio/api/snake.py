@@ -1,0 +1,65 @@
+"""The Snake page's endpoint."""
+
+from itertools import islice
+from typing import cast
+
+import numpy as np
+from fastapi import APIRouter
+from pydantic import Field
+
+from plywise.catalog import snake
+from plywise.games.snake import Boards
+from plywise.games.snake.boards import Point
+from plywise.games.snake.rules import HEADING, MIN_SIZE, STRAIGHT, TURN_RIGHT
+from plywise.planning.snake import QAgent
+from plywise.studio.api.common import AgentName, Question, Reply, Seed, resolve_agent
+from plywise.views.snake import Scene, game_frames
+
+router = APIRouter(prefix="/snake", tags=["Snake"])
+
+MAX_SIZE = 20
+MAX_STEPS = 100_000
+MAX_AHEAD = 500
+
+
+class Play(Question):
+    agent: AgentName = "best"
+    size: int = Field(snake.DEFAULT_SIZE, ge=MIN_SIZE, le=MAX_SIZE)
+    seed: Seed = 0
+    headings: str = Field("", pattern=r"^[0-3]*$", max_length=MAX_STEPS)
+    """Each step so far: up, right, down or left. Turning right round goes straight on."""
+    ahead: int = Field(0, ge=0, le=MAX_AHEAD)
+    """How many more steps the agent is to play."""
+
+
+class Moment(Reply):
+    body: list[Point]
+    """(x, y), from the head to the tail."""
+    heading: int
+    food: Point | None
+    steps: int
+    score: int
+    outcome: str
+    values: list[float | None]
+    """Q for left, straight and right; None for a move that dies. A handwritten agent has no
+    values of its own, and shows those of `best`."""
+
+
+@router.post("/play")
+def play(question: Play) -> list[Moment]:
+    """The game after `headings`, and after each of the agent's further steps."""
+    agent = snake.load_agent(resolve_agent(question.agent, snake.NAME, snake.AGENTS))
+    valuer = agent if isinstance(agent, QAgent) else snake.load_learned("best")
+    past = Boards([question.seed], question.size, None)
+    for heading in map(int, question.headings):
+        move = (heading - past.states[0, HEADING] + STRAIGHT) % 4
+        past.step(np.array([move if move <= TURN_RIGHT else STRAIGHT]))
+    boards = Boards([question.seed], question.size, valuer.observation)
+    boards.states[:] = past.states
+    boards.observe(np.ones(1, bool))
+    frames = islice(game_frames(agent, boards, valuer), question.ahead + 1)
+    scenes = (cast(Scene, frame.as_text()) for frame in frames)
+    return [
+        Moment.model_validate(position._asdict() | {"score": position.score, "values": values})
+        for position, values in scenes
+    ]

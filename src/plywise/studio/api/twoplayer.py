@@ -1,0 +1,272 @@
+"""The endpoints of the Go and Connect Four pages. Searches stream, one JSON object to a line."""
+
+from collections.abc import AsyncIterable, AsyncIterator, Iterator
+from typing import Annotated, Self, TypeVar
+
+import anyio
+from fastapi import APIRouter, Depends, Request
+from pydantic import Field
+
+from plywise.catalog import twoplayer
+from plywise.errors import InputError
+from plywise.formats.sgf import Record, commented_sgf, read_sgf, write_sgf
+from plywise.games.go import Go
+from plywise.planning.analysis import Analysis, chance
+from plywise.planning.go_player import GoPlayer, ownership
+from plywise.planning.players import RESIGN, Effort
+from plywise.planning.review import Judgement, mistakes
+from plywise.studio.api.common import Reply
+from plywise.studio.api.tables import Board, Table
+
+T = TypeVar("T")
+
+router = APIRouter(prefix="/twoplayer", tags=["Go and Connect Four"])
+
+MAX_SIMULATIONS = 6400
+MAX_STEPS = 400
+SLICE_SECONDS = 0.15
+SHOWN_CHOICES = 5
+
+
+class Think(Table):
+    simulations: int = Field(400, ge=1, le=MAX_SIMULATIONS)
+
+
+class Step(Table):
+    number: int = Field(ge=1, le=MAX_STEPS)
+    """Which simulation of a new search."""
+
+
+class Review(Table):
+    simulations: int = Field(100, ge=1, le=MAX_STEPS)
+
+
+class View(Reply):
+    board: Board
+    record_length: int
+    players: tuple[str, str] | None
+    comment: str
+    """The record's own words on this move."""
+    ownership: list[float] | None
+    """Of a finished Go game: each point, from 1 for Black's to −1."""
+
+
+class EdgeReply(Reply):
+    action: int
+    move: str
+    player: int
+    visits: int
+    total: float
+    value: float
+    prior: float
+    proof: int
+
+
+class Thought(Reply):
+    simulations: int
+    chance: float
+    """The first player's chance of winning."""
+    moves: list[EdgeReply]
+    line: list[str]
+    ownership: list[float] | None
+    choice: int | None = None
+    """In the last thought: the action to play, or −2 to resign."""
+
+    @classmethod
+    def of(cls, analysis: Analysis, owners: list[float] | None) -> Self:
+        moves = analysis.moves()
+        return cls(
+            simulations=analysis.simulations,
+            chance=chance(analysis.value * (1 - 2 * analysis.position.to_play)),
+            moves=list(map(EdgeReply.model_validate, moves)),
+            line=[edge.move for edge in analysis.line(moves[0])] if moves else [],
+            ownership=owners,
+        )
+
+
+class Level(Reply):
+    choices: list[EdgeReply]
+    """The leading edges as they were when one was selected, and that one."""
+    taken: EdgeReply
+    """The selected edge, after the backup."""
+
+
+class SimulationReply(Reply):
+    path: list[Level]
+    leaf: Board
+    expanded: list[EdgeReply]
+    value: float
+    """The leaf's, for the player to move there."""
+    exact: bool
+
+
+class Verdict(Reply):
+    number: int
+    move: str
+    player: int
+    chance: float
+    loss: float
+    better: str
+
+    @classmethod
+    def of(cls, judgement: Judgement) -> Self:
+        named = {"move": judgement.move, "better": judgement.better[0].move}
+        player = {"player": judgement.turn.before.to_play}
+        return cls.model_validate(judgement._asdict() | named | player)
+
+
+class Reviewed(Reply):
+    done: int
+    total: int
+    verdicts: tuple[Verdict, ...] = ()
+    """This and the rest are in the last object only."""
+    mistakes: tuple[Verdict, ...] = ()
+    chart: str | None = None
+    """As SVG."""
+    sgf: str | None = None
+
+
+class Saved(Reply):
+    sgf: str
+
+
+@router.post("/view")
+def view(table: Table) -> View:
+    record, played = table.opened(), table.played()
+    board, owners, players, comment = Board.of(played.end), None, None, ""
+    if board.over and isinstance(played.end.game, Go):
+        judge = table.searcher(1)[1]
+        board.status = twoplayer.ending(played.end, judge).words
+        owners = ownership(played.end, judge).tolist()
+    if record.nodes:
+        players = (
+            str(record.nodes[0].get_property("PB", "")),
+            str(record.nodes[0].get_property("PW", "")),
+        )
+        comment = "" if table.moves else str(record.nodes[len(played.turns)].get_property("C", ""))
+    return View(
+        board=board,
+        record_length=len(record.turns),
+        players=players,
+        comment=comment,
+        ownership=owners,
+    )
+
+
+def _thoughts(question: Think) -> Iterator[Thought]:
+    """Bad input is refused here, before the reply begins."""
+    position, (agent, judge) = question.played().end, question.searcher(question.simulations)
+    if position.is_over:
+        raise InputError("the game is over")
+
+    def think() -> Iterator[Thought]:
+        analysis = twoplayer.new_analysis(position, judge, agent, question.simulations)
+        held = analysis.ownership()
+        owners, before = None if held is None else held.ravel().tolist(), -1
+        while before < (before := analysis.simulations) < question.simulations:
+            analysis.think(question.simulations - before, SLICE_SECONDS)
+            yield Thought.of(analysis, owners)
+        last = Thought.of(analysis, owners)
+        last.choice = last.moves[0].action
+        if isinstance(position.game, Go):  # It may pass or resign instead.
+            player = GoPlayer(analysis.search, judge, agent.effort, courteous=True)
+            last.choice = player.move(position, Effort(min(question.simulations, 50)))
+        yield last
+
+    return think()
+
+
+@router.post("/think", description=f"The search as it grows. A `choice` of {RESIGN} resigns.")
+async def think(
+    request: Request, thoughts: Annotated[Iterator[Thought], Depends(_thoughts)]
+) -> AsyncIterable[Thought]:
+    async for thought in _in_turns(request, thoughts):
+        yield thought
+
+
+@router.post("/simulation")
+async def simulation(request: Request, question: Step) -> SimulationReply:
+    """One simulation's three phases: select, expand, back up."""
+    return await anyio.to_thread.run_sync(_simulate, question, limiter=request.app.state.searches)
+
+
+def _simulate(question: Step) -> SimulationReply:
+    position, (agent, judge) = question.played().end, question.searcher(1)
+    if position.is_over:
+        raise InputError("the game is over")
+    analysis = twoplayer.new_analysis(position, judge, agent, MAX_STEPS)
+    for _ in range(question.number):
+        found = analysis.step()
+    path = [
+        {
+            "choices": [
+                edge
+                for rank, edge in enumerate(level.choices)
+                if rank < SHOWN_CHOICES or edge.action == level.taken.action
+            ],
+            "taken": level.taken,
+        }
+        for level in found.path
+    ]
+    shown = {"path": path, "leaf": Board.of(found.leaf), "expanded": found.expanded[:SHOWN_CHOICES]}
+    return SimulationReply.model_validate(found._asdict() | shown)
+
+
+def _reviewing(question: Review) -> Iterator[Reviewed]:
+    record, (agent, judge) = _whole_game(question), question.searcher(question.simulations)
+    total = len(record.turns)
+    if not total:
+        raise InputError("there are no moves to review")
+
+    def review() -> Iterator[Reviewed]:
+        from plywise.studio.api.drawing import review_svg  # Matplotlib is slow to import.
+
+        judgements: list[Judgement] = []
+        for judgement in twoplayer.review_game(record, judge, agent):
+            judgements.append(judgement)
+            yield Reviewed(done=len(judgements), total=total)
+        yield Reviewed(
+            done=total,
+            total=total,
+            verdicts=tuple(map(Verdict.of, judgements)),
+            mistakes=tuple(map(Verdict.of, mistakes(judgements))),
+            chart=review_svg(judgements, Board.of(record.end).sides[0]),
+            sgf=commented_sgf(record, judgements) if record.nodes else None,
+        )
+
+    return review()
+
+
+@router.post("/review")
+async def review(
+    request: Request, progress: Annotated[Iterator[Reviewed], Depends(_reviewing)]
+) -> AsyncIterable[Reviewed]:
+    """Judge every move of the record or, without one, of `moves`."""
+    async for reviewed in _in_turns(request, progress):
+        yield reviewed
+
+
+@router.post("/sgf")
+def save(table: Table) -> Saved:
+    """The Go record or, without one, the game of `moves`."""
+    if table.game != "go":
+        raise InputError("SGF is for Go")
+    return Saved(sgf=commented_sgf(_whole_game(table), []))
+
+
+def _whole_game(table: Table) -> Record:
+    if table.sgf is not None:
+        return table.opened()
+    played = table.played()
+    if table.game != "go":
+        return played
+    over = played.end.is_over
+    result = {"RE": twoplayer.ending(played.end, table.searcher(1)[1]).sgf} if over else {}
+    return read_sgf(write_sgf(played.end, result).encode())
+
+
+async def _in_turns(request: Request, work: Iterator[T]) -> AsyncIterator[T]:
+    """Do each slice on a search thread. The work ends when its client goes."""
+    limiter = request.app.state.searches
+    while item := await anyio.to_thread.run_sync(lambda: next(work, None), limiter=limiter):
+        yield item

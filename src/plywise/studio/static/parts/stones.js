@@ -1,0 +1,50 @@
+// Drawing Go and Connect Four, with the search's thoughts on the board.
+
+import { percent } from "./dom.js";
+
+const SHOWN_MOVES = 10;
+
+/** The action that a tap on a cell means: its point in Go, and its column in Connect Four. */
+export const actionAt = (game, board, cell) => (game === "go" ? cell : cell % board.rows[0].length);
+
+/** The cell on which to mark an action: in Connect Four, the column's lowest gap or top disc. */
+function cellOf(game, board, action, isPlayed = false) {
+  if (game === "go") return action;
+  const gaps = board.rows.filter((marks) => marks[action] === ".").length;
+  return (isPlayed ? gaps : gaps - 1) * board.rows[0].length + action;
+}
+
+/** `overlay` is "visits", "prior", "chance", "ownership" or "none". */
+export function drawStones(element, game, board, { overlay, moves = [], ownership }) {
+  const [height, width] = [board.rows.length, board.rows[0].length];
+  const weight = (edge) => (overlay === "prior" ? edge.prior : edge.visits);
+  const label = {
+    visits: (edge) => (edge.visits < 1000 ? edge.visits : `${(edge.visits / 1000).toFixed(1)}k`),
+    prior: (edge) => percent(edge.prior),
+    chance: (edge) => percent((1 + (edge.proof || edge.value)) / 2),
+  }[overlay];
+  const leading = label ? moves.filter(weight).sort((a, b) => weight(b) - weight(a)) : [];
+  const shown = leading.slice(0, SHOWN_MOVES).filter((edge) => weight(edge) >= weight(leading[0]) / 100);
+  const marks = new Map(shown.map((edge) => [cellOf(game, board, edge.action), edge]));
+  const last = board.last_move === null ? null : cellOf(game, board, board.last_move, true);
+  element.classList.toggle("second-to-play", board.to_play === 1);
+  element.draw(height, width, (cell) => {
+    const [r, c] = [Math.floor(cell / width), cell % width];
+    const side = "XO".indexOf(board.rows[r][c]);
+    const [edge, owner] = [marks.get(cell), overlay === "ownership" ? (ownership?.[cell] ?? 0) : 0];
+    const name = board.legal[actionAt(game, board, cell)];
+    const place = game === "go" ? `${"ABCDEFGHJKLMNOPQRST"[c]}${height - r}` : `column ${c + 1}, row ${height - r}`;
+    return {
+      classes: [
+        ["first", "second"][side],
+        side < 0 && name && "open",
+        cell === last && "last",
+        edge && (edge === shown[0] ? "candidate leading" : "candidate"),
+        owner && (owner > 0 ? "owned-first" : "owned-second"),
+      ],
+      text: edge ? label(edge) : "",
+      label: side < 0 ? place : `${place}: ${board.sides[side]}`,
+      vars: { weight: edge ? Math.sqrt(weight(edge) / weight(shown[0])) : Math.abs(owner) },
+    };
+  });
+}

@@ -1,0 +1,97 @@
+import base64
+import json
+
+import httpx
+import pytest
+from studio.serving import EXAMPLES, running_studio, wait_for
+
+from plywise.formats.runs import list_runs
+from plywise.formats.sgf import read_sgf
+
+
+def post(client, path, **question):
+    reply = client.post(f"/api/{path}", json=question)
+    assert reply.status_code == 200, reply.text
+    is_stream = "jsonl" in reply.headers["content-type"]
+    return list(map(json.loads, reply.iter_lines())) if is_stream else reply.json()
+
+
+def test_a_screenshot_gets_the_command_lines_plan(client, plywise):
+    screen = EXAMPLES / "blockblast.png"
+    reading = client.post("/api/blockblast/read", content=screen.read_bytes()).json()
+    plan = post(client, "blockblast/solve", layout=reading["layout"])["plans"][0]
+    (expected,) = plywise("solve", "blockblast", screen, "--json").rows
+    assert [{key: m[key] for key in expected["moves"][0]} for m in plan["moves"]] == expected[
+        "moves"
+    ]
+    assert plan["risk"] == expected["risk"]
+
+
+def test_a_corridors_sweeps_and_its_bellman_update(client):
+    tables = [post(client, "maze/sweep", rows=["S..G"], sweep=k, cell=[0, 1]) for k in (1, 2, None)]
+    assert [table["values"][0] for table in tables] == [
+        [-1, -1, -1, 0],
+        [-2, -2, -1, 0],
+        [-3, -2, -1, 0],
+    ]
+    worth = {action["action"]: action["value"] for action in tables[-1]["update"]["actions"]}
+    assert worth == {"up": -3, "right": -2, "down": -3, "left": -4}
+
+
+@pytest.mark.parametrize("gamma", [1.0, 0.99, 0.57])
+def test_a_walled_off_cell_has_a_value_only_with_a_discount(client, gamma):
+    table = post(client, "maze/sweep", rows=["S#G"], gamma=gamma, slip=0.5, cell=[0, 0])
+    assert table["values"][0][0] == (None if gamma == 1 else pytest.approx(-1 / (1 - gamma)))
+
+
+def test_a_snake_game_is_the_same_in_one_request_or_two(client):
+    whole = post(client, "snake/play", seed=4, ahead=300)
+    headings = "".join(str(moment["heading"]) for moment in whole[1:201])
+    assert post(client, "snake/play", seed=4, headings=headings, ahead=100) == whole[200:]
+    assert whole[-1]["score"] > 10
+
+
+def test_the_engine_takes_a_win_and_its_thoughts_add_up(client):
+    last = post(client, "twoplayer/think", game="connect4", moves=[0, 1, 0, 1, 0, 1])[-1]
+    assert (last["choice"], last["chance"]) == (0, 1)
+    last = post(client, "twoplayer/think", game="go", size=7, simulations=120)[-1]
+    assert sum(move["visits"] for move in last["moves"]) == last["simulations"] == 120
+    assert len(last["ownership"]) == 49
+
+
+def test_a_simulation_adds_one_visit_and_the_leafs_value_along_its_path(client):
+    found = post(client, "twoplayer/simulation", game="go", number=30)
+    assert found["path"]
+    for level in found["path"]:
+        after = level["taken"]
+        (before,) = (edge for edge in level["choices"] if edge["action"] == after["action"])
+        sign = 1 if after["player"] == found["leaf"]["to_play"] else -1
+        assert after["visits"] == before["visits"] + 1
+        assert after["total"] == pytest.approx(before["total"] + sign * found["value"], abs=1e-4)
+
+
+def test_a_saved_game_opens_again_with_its_review(client):
+    moves = [40, 0, 30, 81, 50]
+    sgf = base64.b64encode(post(client, "twoplayer/sgf", game="go", moves=moves)["sgf"].encode())
+    opened = post(client, "twoplayer/view", game="go", sgf=sgf.decode(), upto=3)
+    assert opened["board"] == post(client, "twoplayer/view", game="go", moves=moves[:3])["board"]
+    review = post(client, "twoplayer/review", game="go", sgf=sgf.decode(), simulations=20)[-1]
+    assert [verdict["move"] for verdict in review["verdicts"]] == ["E5", "A9", "D6", "pass", "F4"]
+    assert list(read_sgf(review["sgf"].encode()).end.moves) == moves
+
+
+def test_trainers_are_limited_and_are_saved_when_the_server_stops(tmp_path):
+    with running_studio(tmp_path) as studio:
+        with httpx.Client(base_url=studio.link, timeout=60, trust_env=False) as client:
+            question = {"game": "snake", "preset": "classic", "minutes": 10}
+            replies = [client.post("/api/runs/start", json=question) for _ in range(3)]
+            assert [reply.status_code for reply in replies] == [200, 200, 400]
+            wait_for(lambda: any(run["latest"] for run in client.get("/api/runs").json()["runs"]))
+        studio.process.terminate()
+    runs = list_runs(tmp_path / "runs")
+    assert len(runs) == 2
+    assert not any(run.in_use() for run in runs)
+    trained = max(runs, key=lambda run: run.latest().get("steps", 0))
+    assert (
+        trained.checkpoint().values["sitting"]["latest"]["steps"] >= trained.latest()["steps"] > 0
+    )
