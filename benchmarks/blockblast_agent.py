@@ -2,7 +2,7 @@
 
 python benchmarks/blockblast_agent.py survival [--agent RUN] [--deaths 100]
 python benchmarks/blockblast_agent.py score [--games 100]
-python benchmarks/blockblast_agent.py risk --games 3000
+python benchmarks/blockblast_agent.py risk --games 6000
 """
 
 import argparse
@@ -19,6 +19,7 @@ from plywise.arena.blockblast import MEASURES
 from plywise.arena.report import game_seeds
 from plywise.catalog.blockblast import Setup, contestant, load_agent
 from plywise.games.blockblast import Dealer, Game, Rules
+from plywise.games.blockblast.board import can_place_all
 from plywise.games.blockblast.pieces import STANDARD
 from plywise.planning.blockblast.goal import Goal
 from plywise.planning.blockblast.risk import death_risk
@@ -75,6 +76,7 @@ def risk(options):
             game.advance(rng.choice(np.fromiter(game.position.legal_moves(), object)))
         for hand in range(4 * (not game.over)):
             stated, moves = death_risk(game.position.board, STANDARD), agent(game.position)
+            assert (len(moves) == 3) == can_place_all(*game.position[:2])
             rows += [(stated, len(moves) < 3)] * (hand > 0)
             if len(moves) < 3:
                 break
