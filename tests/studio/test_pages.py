@@ -9,7 +9,7 @@ from studio.serving import EXAMPLES
 from plywise.formats.runs import create_run
 from plywise.formats.sgf import read_sgf
 
-PATIENCE = 180_000  # A page may be the first to need its code compiled.
+PATIENCE = 120_000  # A page may be the first to need its code compiled.
 DEVICES = {
     "desktop": {"viewport": {"width": 1280, "height": 860}},
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"},

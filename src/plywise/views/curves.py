@@ -37,6 +37,8 @@ def curves_chart(
             panel.plot(x, y, label=name, linewidth=1.4, marker="." if len(x) < 20 else None)
     for panel, label in zip(panels, figures.values(), strict=False):
         panel.set(title=label, xlabel=along)
+        if panel.dataLim.ymin > 0 and "loss" in label.lower():  # Its first values dwarf the rest.
+            panel.set_yscale("log" if panel.dataLim.ymax > 30 * panel.dataLim.ymin else "linear")
         panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     for panel in panels[len(figures) :]:
         panel.remove()

@@ -27,7 +27,7 @@ from plywise.views.blockblast_frames import game_frames
 
 EPISODES_PER_ROUND = 16
 """The first is played fairly and in earnest, to show how good the agent is."""
-FIGURES = {"hands_per_failure": "hands per failure", "loss": "loss", "glance_loss": "glance loss"}
+FIGURES = {"hands_per_failure": "Hands per failure", "loss": "Loss", "glance_loss": "Glance loss"}
 
 
 class ValueTrainer:

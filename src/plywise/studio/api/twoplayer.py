@@ -25,7 +25,7 @@ router = APIRouter(prefix="/twoplayer", tags=["Go and Connect Four"])
 MAX_SIMULATIONS = 6400
 MAX_STEPS = 400
 SLICE_SECONDS = 0.15
-SHOWN_CHOICES = 5
+SHOWN_CHOICES = 3
 
 
 class Think(Table):

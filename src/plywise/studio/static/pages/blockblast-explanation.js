@@ -13,7 +13,7 @@ export default function explanation(currentLayout, showPlan) {
     const label = ([slot, row, col], ply) => `${describeMove({ slot, row, col })}: reward ${rewards[ply]}`;
     const [first, ...later] = moves.map(label);
     const subtree = later.reduceRight((inner, text) => h("ul.tree", h("li", text, inner)), null);
-    return h("details", { open: index === 0 }, h("summary", first, h("b", `value ${value}`)), subtree);
+    return h("details", { open: index === 0 }, h("summary", h("b", `value ${value}`), first), subtree);
   }
 
   element.refresh = async () => {
@@ -30,7 +30,7 @@ export default function explanation(currentLayout, showPlan) {
       h("p.note", "greedy takes the most lines now, and dp3 the most in the hand. best leaves the board that it has learned is safest."),
       h("h3", `dp3's tree: ${count(branches.length, "legal action")}`),
       h("p.note", "An action's value is its own reward, in lines, plus the best value after it."),
-      h(".branches", branches.map(branch)),
+      h(".branches.scrolls", branches.map(branch)),
     );
   };
   element.ontoggle = element.refresh;

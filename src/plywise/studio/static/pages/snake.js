@@ -20,6 +20,11 @@ function paint(canvas, { body, food, outcome }, size) {
   };
   pen.reset();
   pen.scale(canvas.width / size, canvas.height / size);
+  pen.fillStyle = "#8a93b51f";
+  for (let cell = 0; cell < size * size; cell++) {
+    const [x, y] = [cell % size, Math.floor(cell / size)];
+    if ((x + y) % 2) pen.fillRect(x, y, 1, 1);
+  }
   Object.assign(pen, { lineWidth: 0.66, lineCap: "round" });
   for (let index = body.length - 1; index > 0; index--) {
     pen.strokeStyle = `hsl(${152 + (60 * index) / body.length} 52% 46%)`;

@@ -60,7 +60,7 @@ export default function simulation(question, showLeaf) {
   }
 
   function show() {
-    fill(body, found && [h("h3", `Simulation ${number}`), phase, VIEWS[phase.value](found)]);
+    fill(body, found && [h("h3", `Simulation ${number}`), phase, h(".stack.scrolls", { tabIndex: 0 }, VIEWS[phase.value](found))]);
     showLeaf(found?.leaf ?? null);
   }
 
