@@ -52,7 +52,7 @@ def train_with_snapshots(minutes, folder):
             path = snapshots[due.pop(0)] = folder / f"snapshot-{len(snapshots)}.safetensors"
             path.write_bytes(status.trainer.weights().to_bytes())
 
-    watch.episode = 0
+    watch.episode = None
     budget, cores = training.Budget(minutes=minutes), training.Resources(workers=2)
     training.train("go", None, budget, folder, resources=cores, watch=watch)
     print(f"Peak memory, learner and workers together: {peak / 1e9:.2f} GB")
