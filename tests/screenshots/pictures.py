@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from PIL import Image, ImageOps
-from screenshots.screens import EXAMPLE, REUSING_PLAN, draw, random_screen, with_drag, with_popup
 
 from plywise.formats.screenshot import read_screenshot
 from plywise.views.screenshot import draw_moves
+from screenshots.screens import EXAMPLE, REUSING_PLAN, draw, random_screen, with_drag, with_popup
 
 ROOT = Path(__file__).parents[2]
 

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ExifTags, Image
-from screenshots.screens import EXAMPLE, draw
-from screenshots.wear import saved, verdict
 
 from plywise.errors import InputError
 from plywise.formats.image import is_image, open_image
+from screenshots.screens import EXAMPLE, draw
+from screenshots.wear import saved, verdict
 
 pillow_heif.register_heif_opener()
 

@@ -5,6 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageEnhance
+
+from plywise.errors import InputError
+from plywise.formats.screenshot import read_screenshot
 from screenshots.screens import (
     DISPLAYS,
     EXAMPLE,
@@ -16,9 +19,6 @@ from screenshots.screens import (
     with_popup,
 )
 from screenshots.wear import HARSH, MILD, saved, shrunk, verdict
-
-from plywise.errors import InputError
-from plywise.formats.screenshot import read_screenshot
 
 TWO_LEFT = (None, *EXAMPLE.hand[1:])
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 from PIL import ImageColor
-from screenshots.screens import EXAMPLE, REUSING_PLAN, draw
-from screenshots.wear import saved
 
 from plywise.formats.screenshot import read_screenshot
 from plywise.views.screenshot import MOVE_COLOURS, draw_moves
+from screenshots.screens import EXAMPLE, REUSING_PLAN, draw
+from screenshots.wear import saved
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,10 @@ from io import BytesIO
 
 import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
-from screenshots.screens import as_text
 
 from plywise.errors import InputError
 from plywise.formats.screenshot import read_screenshot
+from screenshots.screens import as_text
 
 
 def saved(image, kind="PNG", **options):
