@@ -11,23 +11,27 @@ Part = torch.nn.Module | torch.optim.Optimizer
 
 
 def to_arrays(parts: Mapping[str, Part]) -> dict[str, NDArray[Any]]:
-    """Each tensor as `<part>/<name>`. On the CPU these are views, so write them at once."""
+    """Each tensor as `<part>.<name>`. On the CPU these are views, so write them at once."""
     arrays: dict[str, NDArray[Any]] = {}
     for part_name, part in parts.items():
         tensors = part.state_dict()
         if isinstance(part, torch.optim.Optimizer):
             states = tensors["state"].items()
             tensors = {f"{index}.{key}": t for index, state in states for key, t in state.items()}
-        arrays |= {f"{part_name}/{name}": t.cpu().numpy() for name, t in tensors.items()}
+        arrays |= {f"{part_name}.{name}": t.cpu().numpy() for name, t in tensors.items()}
     return arrays
 
 
+def section(arrays: Mapping[str, NDArray[Any]], name: str) -> dict[str, NDArray[Any]]:
+    """The arrays of one part, under their own names."""
+    prefix = f"{name}."
+    return {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
+
+
 def load_arrays(parts: Mapping[str, Part], arrays: Mapping[str, NDArray[Any]]) -> None:
-    """The reverse. An optimizer keeps the settings that it was built with."""
+    """The reverse of `to_arrays`. An optimizer keeps the settings that it was built with."""
     for part_name, part in parts.items():
-        prefix = f"{part_name}/"
-        names = [name for name in arrays if name.startswith(prefix)]
-        tensors = {name.removeprefix(prefix): torch.tensor(arrays[name]) for name in names}
+        tensors = {name: torch.tensor(array) for name, array in section(arrays, part_name).items()}
         if isinstance(part, torch.optim.Optimizer):
             states: defaultdict[int, dict[str, torch.Tensor]] = defaultdict(dict)
             for name, tensor in tensors.items():

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.compiled import jit
-from plywise.compiled.bits import shift_right, signed
+from plywise.compiled.bits import signed
+from plywise.compiled.scramble import fraction, mix
 from plywise.errors import InputError
 from plywise.games.blockblast.board import HAND_SIZE, SIZE, USED, Hand, can_place_all, fits, place
 from plywise.games.blockblast.pieces import FAMILIES, PieceSet, piece_set
@@ -24,8 +25,6 @@ COMBO, COUNTER, SCORE, LINES, HANDS, MOVES, SEED, STATE_SIZE = range(4, 12)
 ACTIONS = HAND_SIZE * SIZE * SIZE
 ILLEGAL = -1
 MAX_REDRAWS = 1000
-
-_GOLDEN, _MIX_1, _MIX_2 = map(signed, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
 
 
 class Dealer(StrEnum):
@@ -52,21 +51,6 @@ class Rules:
     def table(self) -> Table:
         redraws = MAX_REDRAWS if Dealer(self.dealer) is Dealer.PLAYABLE else 0
         return Table(piece_set(self.families), redraws, self.points)
-
-
-@jit
-def mix(seed: int, index: int) -> int:
-    """The `index`-th random word of the stream `seed` (SplitMix64)."""
-    word = seed + (index + 1) * _GOLDEN
-    word = (word ^ shift_right(word, 30)) * _MIX_1
-    word = (word ^ shift_right(word, 27)) * _MIX_2
-    return word ^ shift_right(word, 31)
-
-
-@jit
-def fraction(word: int) -> float:
-    """A random word as a number from 0 up to 1."""
-    return shift_right(word, 11) * 2.0**-53
 
 
 @jit

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from plywise.compiled import jit
 from plywise.compiled.bits import popcount
 from plywise.compiled.matmul import BLOCK
-from plywise.games.blockblast.game import draw_hand, fraction, mix
+from plywise.compiled.scramble import fraction, mix
+from plywise.games.blockblast.game import draw_hand
 from plywise.games.blockblast.pieces import STANDARD, PieceSet
 from plywise.planning.blockblast.features import COUNTS, FREE_PAIRS, Words
 from plywise.planning.blockblast.goal import Stakes

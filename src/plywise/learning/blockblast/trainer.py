@@ -9,10 +9,10 @@ from itertools import count
 import numpy as np
 import torch
 
+from plywise.compiled.scramble import mix
 from plywise.formats.checkpoint import Checkpoint
 from plywise.formats.weights import Weights
 from plywise.games.blockblast import Dealer, Game
-from plywise.games.blockblast.game import mix
 from plywise.learning.blockblast.experience import Hands, Recipe, play_episode
 from plywise.learning.blockblast.learner import Learner
 from plywise.learning.blockblast.settings import ValueSettings
@@ -88,7 +88,7 @@ class ValueTrainer:
 
     def checkpoint(self) -> Checkpoint:
         replay = {
-            f"replay/{k}": column[: self.steps] for k, column in self.replay._asdict().items()
+            f"replay.{k}": column[: self.steps] for k, column in self.replay._asdict().items()
         }
         counters = self.episodes, self.steps, self.learner.updates, self.risk
         return Checkpoint(to_arrays(self.learner.parts) | replay, {"counters": counters})
@@ -97,7 +97,7 @@ class ValueTrainer:
         load_arrays(self.learner.parts, checkpoint.arrays)
         self.episodes, self.steps, self.learner.updates, self.risk = checkpoint.values["counters"]
         for name, column in self.replay._asdict().items():
-            column[: self.steps] = checkpoint.arrays[f"replay/{name}"]
+            column[: self.steps] = checkpoint.arrays[f"replay.{name}"]
 
     def weights(self) -> Weights:
         config = self.settings.model_dump(mode="json")

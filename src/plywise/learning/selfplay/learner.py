@@ -11,6 +11,7 @@ from torch.nn import functional
 from plywise.learning.selfplay.network import Arrays, Network, hardware
 from plywise.learning.selfplay.replay import Batch
 from plywise.learning.selfplay.settings import LearnerSettings
+from plywise.learning.state import Part, load_arrays, to_arrays
 
 WARM_UP_STEPS = 30
 RATE_STEPS = 1000
@@ -79,30 +80,15 @@ class Learner:
         return losses
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        arrays = {f"network.{name}": array for name, array in self.network.arrays().items()}
-        arrays |= {f"average.{name}": array for name, array in self.average.arrays().items()}
-        for number, optimizer in enumerate(self._optimizers):
-            for index, state in optimizer.state_dict()["state"].items():
-                arrays |= {
-                    f"optimizer{number}.{index}.{k}": v.cpu().numpy() for k, v in state.items()
-                }
-        return arrays
+        return to_arrays(self._parts())
 
     def restore(self, arrays: Arrays, steps: int) -> None:
-        self.network.load(section(arrays, "network"))
-        self.average.load(section(arrays, "average"))
+        load_arrays(self._parts(), arrays)
         self.steps = steps
-        for number, optimizer in enumerate(self._optimizers):
-            state: dict[int, dict[str, Tensor]] = {}
-            for name, array in section(arrays, f"optimizer{number}").items():
-                index, key = name.split(".")
-                state.setdefault(int(index), {})[key] = torch.tensor(array)
-            optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
 
-
-def section(arrays: Arrays, name: str) -> dict[str, NDArray[Any]]:
-    prefix = f"{name}."
-    return {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
+    def _parts(self) -> dict[str, Part]:
+        optimizers = {f"optimizer{n}": optimizer for n, optimizer in enumerate(self._optimizers)}
+        return {"network": self.network, "average": self.average, **optimizers}
 
 
 def _tanh_loss(before_tanh: Tensor, target: Tensor) -> Tensor:

@@ -17,11 +17,12 @@ from plywise.games.loading import load_game
 from plywise.games.twoplayer import Position
 from plywise.learning.selfplay.evaluator import NetworkEvaluator
 from plywise.learning.selfplay.games import Job
-from plywise.learning.selfplay.learner import Learner, section
+from plywise.learning.selfplay.learner import Learner
 from plywise.learning.selfplay.network import Network, hardware
 from plywise.learning.selfplay.replay import Games, Replay
 from plywise.learning.selfplay.settings import SelfPlaySettings
 from plywise.learning.selfplay.workers import Cluster, Processes, ThisProcess, Workers
+from plywise.learning.state import section
 from plywise.learning.trainer import Budget, Progress, Resources
 from plywise.planning.players import Effort, SearchPlayer
 from plywise.planning.search import Search

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from plywise.compiled import jit
 from plywise.compiled.matmul import BLOCK
-from plywise.games.blockblast.game import mix
+from plywise.compiled.scramble import mix
 from plywise.games.blockblast.pieces import PieceSet
 from plywise.planning.blockblast.features import Words
 from plywise.planning.blockblast.goal import Stakes

@@ -76,9 +76,10 @@ class Board(Reply):
     @classmethod
     def of(cls, position: Position) -> Self:
         game = cast(Go | ConnectFour, position.game)
+        first, second = side_names(game)
         return cls(
             rows=game.rows(position.state),
-            sides=side_names(game),
+            sides=(first.split()[0], second.split()[0]),  # Without the terminal's "(X)".
             to_play=position.to_play,
             over=position.is_over,
             status=status_line(position),

@@ -59,7 +59,8 @@ class EdgeReply(Reply):
     total: float
     value: float
     prior: float
-    proof: int
+    worth: float
+    """Q, or the exact value of a move that is proved."""
 
 
 class Thought(Reply):
@@ -161,8 +162,10 @@ def _thoughts(question: Think) -> Iterator[Thought]:
 
     def think() -> Iterator[Thought]:
         analysis = twoplayer.new_analysis(position, judge, agent, question.simulations)
+        analysis.think(1)  # With no deadline, since it may have to compile.
         held = analysis.ownership()
         owners, before = None if held is None else held.ravel().tolist(), -1
+        # A position that is proved won or lost stops gaining simulations.
         while before < (before := analysis.simulations) < question.simulations:
             analysis.think(question.simulations - before, SLICE_SECONDS)
             yield Thought.of(analysis, owners)

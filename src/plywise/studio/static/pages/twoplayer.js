@@ -104,8 +104,8 @@ export default async function page({ name: game, agent: watched, runs }) {
     meter.style.setProperty("--share", thought.chance);
     const chances = h(".ends", h("b", `${sides[0]} ${percent(thought.chance)}`), h("b", `${sides[1]} ${percent(1 - thought.chance)}`));
     if (overlay.value === "none") return [chances, meter];
-    const rows = thought.moves.slice(0, 4).map(({ move, visits, prior, value, proof }) =>
-      cells({}, move, visits, percent(prior), visits ? percent((1 + (proof || value)) / 2) : "–"),
+    const rows = thought.moves.slice(0, 4).map(({ move, visits, prior, worth }) =>
+      cells({}, move, visits, percent(prior), visits ? percent((1 + worth) / 2) : "–"),
     );
     const expected = `${thought.simulations.toLocaleString("en")} simulations. It expects ${thought.line.slice(0, 8).join(" ")}`;
     return [chances, meter, table(["Move", "Visits", "Prior", "Chance"], rows), h("p.note", expected)];

@@ -21,7 +21,7 @@ export function drawStones(element, game, board, { overlay, moves = [], ownershi
   const label = {
     visits: (edge) => (edge.visits < 1000 ? edge.visits : `${(edge.visits / 1000).toFixed(1)}k`),
     prior: (edge) => percent(edge.prior),
-    chance: (edge) => percent((1 + (edge.proof || edge.value)) / 2),
+    chance: (edge) => percent((1 + edge.worth) / 2),
   }[overlay];
   const leading = label ? moves.filter(weight).sort((a, b) => weight(b) - weight(a)) : [];
   const shown = leading.slice(0, SHOWN_MOVES).filter((edge) => weight(edge) >= weight(leading[0]) / 100);
