@@ -108,6 +108,15 @@ def test_block_blast_is_played_with_hints(visitor):
     visitor.sees("Hands0")
 
 
+def test_a_slow_click_is_not_lost_to_a_redraw(visitor):
+    page = visitor.open("blockblast")
+    visitor.press("Play")
+    visitor.press("Watch")
+    visitor.sees(re.compile("Hands[1-9]"))
+    page.get_by_role("button", name="Stop").click(delay=1500)
+    expect(page.get_by_role("button", name="Watch")).to_be_visible()
+
+
 def test_a_maze_is_drawn_and_its_sweeps_are_scrubbed_by_keyboard(visitor):
     page = visitor.open("maze")
     visitor.choose("Size", "5")

@@ -9,8 +9,24 @@ export function h(selector, ...content) {
   return fill(element, content);
 }
 
+// A button that is replaced between its press and its release loses the click, so a redraw waits.
+let pressed = null;
+const postponed = new Map();
+addEventListener("pointerdown", (event) => (pressed = event.target.closest("button, a, [type=checkbox]")));
+for (const ending of ["pointerup", "pointercancel"]) {
+  addEventListener(ending, () => {
+    pressed = null;
+    setTimeout(() => postponed.forEach((children, element) => pressed || fill(element, children)));
+  });
+}
+
 /** Replace an element's children. If one had the focus, the one in its place gets it. */
 export function fill(element, ...children) {
+  if (element.contains(pressed)) {
+    postponed.set(element, children);
+    return element;
+  }
+  postponed.delete(element);
   const focusable = () => [...element.querySelectorAll("button, a, input, summary")];
   const focused = focusable().indexOf(document.activeElement);
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
