@@ -24,7 +24,7 @@ from plywise.games.blockblast import Dealer, Position, Rules, Step
 from plywise.planning.blockblast.agents import Agent, lookahead_agent, play_hand, random_agent
 from plywise.planning.blockblast.goal import Goal
 from plywise.planning.blockblast.lookahead import DEPTHS
-from plywise.planning.blockblast.planner import Planner, shipped_value
+from plywise.planning.blockblast.planner import Planner, shipped_planner, shipped_value
 from plywise.planning.blockblast.risk import death_risk
 from plywise.planning.blockblast.value import BoardValue
 
@@ -148,7 +148,7 @@ def solve(position: Position, agent: Agent, rules: Rules = Rules(), count: int =
 
 def has_full_plan(position: Position) -> bool:
     """Whether some order places every piece that is left."""
-    return Planner(shipped_value(Goal.SURVIVE)).options(position, 1)[0].cost is not None
+    return shipped_planner(Goal.SURVIVE).options(position, 1)[0].cost is not None
 
 
 def contestant(name: str, setup: Setup = Setup(), max_moves: int = MAX_MOVES) -> Contestant:

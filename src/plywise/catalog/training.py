@@ -11,11 +11,9 @@ from plywise.errors import PlywiseError
 from plywise.formats import runs
 from plywise.formats.settings import Values
 from plywise.learning.driver import Sitting, Status, Watcher
-from plywise.learning.trainer import Budget, Resources
+from plywise.learning.trainer import LOCAL, Budget, Resources
 
 __all__ = ["Budget", "Resources", "Status", "resume", "train"]
-
-LOCAL = Resources()
 
 
 def train(

@@ -22,10 +22,11 @@ from plywise.games.blockblast.position import MAX_COMBO
 from plywise.learning.trainer import Resources
 from plywise.planning.blockblast.goal import Goal
 from plywise.planning.blockblast.lookahead import DEPTHS, check_settings
-from plywise.views.blockblast import count, outcome, plan_view
+from plywise.views.blockblast import outcome, plan_view
 from plywise.views.blockblast_frames import game_frames
 from plywise.views.blockblast_pictures import plan_picture
 from plywise.views.blockblast_search import chance, plans_table, search_tree
+from plywise.views.words import count
 
 _AGENTS = f"{', '.join(blockblast.AGENTS)}, a run folder or a weights file"
 AgentName = Annotated[str, typer.Option("--agent", help=f"{_AGENTS}.")]

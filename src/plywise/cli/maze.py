@@ -24,6 +24,7 @@ from plywise.views.animation import save_gif
 from plywise.views.maze import Map, ValueTable, picture
 from plywise.views.maze.terminal import MAX_TABLE_SIDE, describe_path, fits_table
 from plywise.views.maze.update import update_view
+from plywise.views.words import count
 
 GENERATED = "generated maze"
 SECONDS_OF_SWEEPS = 12
@@ -162,7 +163,7 @@ def _report(solved: mazes.SolvedMaze) -> Iterator[RenderableType]:
     else:
         yield "The maze is too large to print; --plot draws its values, and --json lists them."
     if lost := int(np.isinf(solved.values).sum()):
-        yield f"From {lost:,} cell{'s' * (lost != 1)} (x), no goal is sure to be reached."
+        yield f"From {count(lost, 'cell')} (x), no goal is sure to be reached."
     if maze.start is None:
         yield "There is no path, because no cell is marked S."
     else:

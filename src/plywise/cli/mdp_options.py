@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from plywise.planning.mdp import Method
+from plywise.views.words import count
 
 Tolerance = Annotated[float, typer.Option("--tolerance", help="The most that a value may be off.")]
 SolverMethod = Annotated[Method, typer.Option("--method", help="How to find the values.")]
@@ -14,6 +15,6 @@ MaxIterations = Annotated[
 
 
 def summary(gamma: float, iterations: int | None, error_bound: float) -> str:
-    work = "" if iterations is None else f", {iterations:,} iteration{'s' * (iterations != 1)}"
+    work = "" if iterations is None else f", {count(iterations, 'iteration')}"
     # Rounded up, so that the figure shown is still a bound.
     return f"gamma {gamma:.12g}{work}; every value is within {error_bound * 1.05:.2g}"

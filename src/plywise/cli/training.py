@@ -11,7 +11,7 @@ import typer
 from rich.live import Live
 
 from plywise.cli import output
-from plywise.learning.trainer import Budget, Resources
+from plywise.learning.trainer import LOCAL, Budget, Resources
 from plywise.views.animation import Frame
 from plywise.views.training import figures_line, figures_panel
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from plywise.formats.settings import Values
     from plywise.learning.driver import Status
 
-LOCAL = Resources()
 SECONDS_BETWEEN_REDRAWS = 0.08
 SECONDS_BETWEEN_LOG_LINES = 10.0
 

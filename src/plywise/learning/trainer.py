@@ -41,6 +41,9 @@ class Resources(NamedTuple):
     scheduler: str | None = None
 
 
+LOCAL = Resources()
+
+
 class Progress(NamedTuple):
     used: float
     """From 0 to 1: the share of the budget that is spent, counting a resumed run's past."""

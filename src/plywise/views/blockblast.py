@@ -11,6 +11,7 @@ from rich.text import Text
 from plywise.games.blockblast import Move, Position, Step
 from plywise.games.blockblast.board import SIZE, USED, unpack
 from plywise.games.blockblast.pieces import piece_shape
+from plywise.views.words import count
 
 SLOT_COLOURS = ("#e8833a", "#3aa675", "#c4508f")
 TAKEN_COLOUR = "#5b7fd0"
@@ -19,10 +20,6 @@ CLEARED_COLOUR = "#f2c94c"
 
 def describe(move: Move) -> str:
     return f"piece {move.slot + 1} at row {move.row + 1}, col {move.col + 1}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def outcome(lines: int, points: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw
 
 from plywise.games.blockblast import Position, Step
 from plywise.games.blockblast.board import HAND_SIZE, SIZE, USED, unpack
@@ -17,8 +17,9 @@ from plywise.views.blockblast import (
     outcome,
     totals_line,
 )
+from plywise.views.style import BACKGROUND, INK, font
 
-BACKGROUND, FREE_COLOUR, INK = "#1b2138", "#272f4d", "#e9ecf5"
+FREE_COLOUR = "#272f4d"
 CELL, MARGIN, CAPTION, TRAY = 32, 16, 44, 96
 WIDTH = SIZE * CELL + 2 * MARGIN
 HEIGHT = CAPTION + SIZE * CELL + TRAY + 2 * MARGIN
@@ -30,7 +31,7 @@ def position_picture(
     """The board over its hand, with the piece that `step` places and the lines that it clears."""
     picture = Image.new("RGB", (WIDTH, HEIGHT), BACKGROUND)
     for line, caption in enumerate(captions):
-        ImageDraw.Draw(picture).text((MARGIN, 12 + 21 * line), caption, INK, _font(15 - line))
+        ImageDraw.Draw(picture).text((MARGIN, 12 + 21 * line), caption, INK, font(15 - line))
     colours = np.where(unpack(position.board), TAKEN_COLOUR, FREE_COLOUR)
     if step:
         colours[unpack(step.cleared)] = CLEARED_COLOUR
@@ -88,8 +89,3 @@ def _tile(colour: str, size: int) -> Image.Image:
         pen.rounded_rectangle((4, 4, large - 5, large - 5), large // 7, shade)
         pen.rounded_rectangle((4, 4, large - 5, large * 7 // 8), large // 7, colour)
     return tile.reduce(4)
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)

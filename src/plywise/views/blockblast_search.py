@@ -11,7 +11,8 @@ from rich.tree import Tree
 from plywise.games.blockblast import Move, Position, Step
 from plywise.planning.blockblast.agents import lookahead_agent, play_hand
 from plywise.planning.blockblast.lookahead import Branch, branches
-from plywise.views.blockblast import count, describe
+from plywise.views.blockblast import describe
+from plywise.views.words import count
 
 LEADING = 3
 

@@ -1,11 +1,11 @@
 """Snake in the terminal and as pictures, with the three Q-values."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 from rich import box
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.panel import Panel
@@ -15,10 +15,11 @@ from plywise.games.snake import MOVE_NAMES, Boards, Position
 from plywise.games.snake.boards import Point
 from plywise.planning.snake import Agent, QAgent
 from plywise.views.animation import Frame
+from plywise.views.style import BACKGROUND, INK, font
 
-BACKGROUND, BOARD, INK, FAINT = "#1b2138", "#272f4d", "#e9ecf5", "#8a93b5"
+BOARD, FAINT = "#272f4d", "#8a93b5"
 BODY, HEAD, FOOD, DEAD = "#3aa675", "#a6ecc4", "#e8833a", "#d9534f"
-MARGIN, CAPTION, FOOTER = 16, 28, 44
+MARGIN, CAPTION, FOOTER, FONT_SIZE = 16, 28, 44, 15
 
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 # By the set of sides that a cell is joined on: 1 up, 2 right, 4 down, 8 left.
@@ -89,7 +90,7 @@ def picture(scene: Scene) -> Image.Image:
     image = Image.new("RGB", (side + 2 * MARGIN, top + side + MARGIN + FOOTER), BACKGROUND)
     pen = ImageDraw.Draw(image)
     pen.rectangle((MARGIN, top, MARGIN + side - 1, top + side - 1), BOARD)
-    pen.text((MARGIN, MARGIN - 2), scene.caption, INK, _font())
+    pen.text((MARGIN, MARGIN - 2), scene.caption, INK, font(FONT_SIZE))
 
     def around(first: Point, second: Point, inset: int) -> tuple[int, int, int, int]:
         (left, right), (upper, lower) = map(sorted, zip(first, second, strict=True))
@@ -110,7 +111,7 @@ def picture(scene: Scene) -> Image.Image:
         middle = MARGIN + side * (2 * column + 1) // 6
         for line, words in enumerate((f"Q {name}", value)):
             place = middle, top + side + 10 + 20 * line
-            pen.text(place, words, HEAD if is_best else FAINT, _font(), "ma")
+            pen.text(place, words, HEAD if is_best else FAINT, font(FONT_SIZE), "ma")
     return image
 
 
@@ -139,8 +140,3 @@ def _board_text(position: Position, ascii_only: bool) -> Text:
 
 def _head_colour(position: Position) -> str:
     return DEAD if position.outcome in ("died", "starved") else HEAD
-
-
-@cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(15)

@@ -1,20 +1,19 @@
 """Two-player games as pictures, with the search's moves on the board."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from plywise.games.connect4 import ConnectFour
 from plywise.games.go import COLUMNS, Go
 from plywise.games.twoplayer import Planes, Position
 from plywise.planning.analysis import Edge, chance
+from plywise.views.style import BACKGROUND, INK, font
 
 SCALE = 2
 """Pictures are drawn this much larger and then shrunk, which smooths their edges."""
-BACKGROUND, INK, WOOD, GRID = "#1b2138", "#e9ecf5", "#dcb46c", "#4a3a1c"
+WOOD, GRID = "#dcb46c", "#4a3a1c"
 BEST, OTHER, LAST = "#4fc3f7", "#a5d6a7", "#e5484d"
 STONES = {"X": "#17171a", "O": "#f6f6f2"}
 DISCS = {"X": "#e5484d", "O": "#f5c542", ".": BACKGROUND}
@@ -41,7 +40,7 @@ class _Canvas:
     def text(
         self, x: float, y: float, text: str, size: int, colour: str, anchor: str = "mm"
     ) -> None:
-        self.pen.text(self._at(x, y), text, colour, _font(SCALE * size), anchor)
+        self.pen.text(self._at(x, y), text, colour, font(SCALE * size), anchor)
 
     def move(self, x: float, y: float, cell: int, edge: Edge, is_best: bool) -> None:
         self.disc(x, y, 0.47 * cell, BEST if is_best else OTHER)
@@ -133,8 +132,3 @@ def _any_game(position: Position, caption: str, moves: list[Edge]) -> _Canvas:
 
 def _short(count: int) -> str:
     return str(count) if count < 10_000 else f"{count // 1000}k"
-
-
-@cache
-def _font(size: int) -> Any:
-    return ImageFont.load_default(size)

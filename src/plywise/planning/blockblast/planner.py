@@ -61,11 +61,11 @@ def plan_hand(
     The goal `score` keeps a `combo` of that length going.
     """
     position = Position.from_arrays(board, hand).with_combo(combo)
-    return _shipped_planner(Goal(goal))(position)
+    return shipped_planner(Goal(goal))(position)
 
 
 @cache
-def _shipped_planner(goal: Goal) -> Planner:
+def shipped_planner(goal: Goal) -> Planner:
     return Planner(shipped_value(goal), goal)
 
 

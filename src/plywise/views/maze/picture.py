@@ -4,12 +4,13 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw
 
 from plywise.games.maze import ACTIONS, Cell
 from plywise.views.maze.scene import Scene
+from plywise.views.style import BACKGROUND, INK, font
 
-BACKGROUND, WALL_COLOUR, INK, DARK_INK = "#1b2138", "#0f1322", "#e9ecf5", "#141a2e"
+WALL_COLOUR, DARK_INK = "#0f1322", "#141a2e"
 FREE_COLOUR, LOST_COLOUR, GOAL_COLOUR, PATH_COLOUR = "#c9d3ec", "#6b7080", "#3aa675", "#e0452c"
 SCALE = np.array([ImageColor.getrgb(c) for c in ("#6478d8", "#6cc3d5", "#b9e3a8", "#fde98a")])
 """From the lowest value to zero. All are light enough for dark writing."""
@@ -27,13 +28,13 @@ def picture(scene: Scene, caption: str = "", lowest: float | None = None) -> Ima
     canvas = Image.new("RGB", (width, board.height + 2 * MARGIN + CAPTION + legend), BACKGROUND)
     canvas.paste(board, ((width - board.width) // 2, MARGIN + CAPTION))
     pen = ImageDraw.Draw(canvas)
-    pen.text((MARGIN, MARGIN - 2), caption, INK, _font(15))
+    pen.text((MARGIN, MARGIN - 2), caption, INK, font(15))
     if legend:
         middle, left, right = canvas.height - MARGIN - 5, width // 2 - 90, width // 2 + 90
         bar = _colours(np.linspace(0, 1, right - left))[None].repeat(10, axis=0)
         canvas.paste(Image.fromarray(bar), (left, middle - 5))
-        pen.text((left - 8, middle), f"{lowest:z.{scene.decimals()}f}", INK, _font(13), "rm")
-        pen.text((right + 8, middle), "0", INK, _font(13), "lm")
+        pen.text((left - 8, middle), f"{lowest:z.{scene.decimals()}f}", INK, font(13), "rm")
+        pen.text((right + 8, middle), "0", INK, font(13), "lm")
     return canvas
 
 
@@ -67,7 +68,7 @@ def _board(scene: Scene, lowest: float) -> Image.Image:
         stamps = _arrows(size, rise)[policy].swapaxes(1, 2).reshape(board.height, board.width)
         board.paste(DARK_INK, mask=Image.fromarray(stamps))
         for row, column in np.argwhere(maze.goals).tolist():
-            pen.text(centre((row, column)), "G", DARK_INK, _font(size // 2), "mm")
+            pen.text(centre((row, column)), "G", DARK_INK, font(size // 2), "mm")
     if maze.start:
         x, y = centre(maze.start)
         pen.circle((x, y), max(size // 4, 3), outline=PATH_COLOUR, width=max(size // 16, 2))
@@ -79,8 +80,8 @@ def _board(scene: Scene, lowest: float) -> Image.Image:
             place = (column + 0.5) * size, (row + 0.78) * size
             text = f"{values[row, column]:z.{decimals}f}"
             halo = tuple(colours[row, column].tolist())
-            font = _font(size * 2 // 7)
-            pen.text(place, text, DARK_INK, font, "mm", stroke_width=2, stroke_fill=halo)
+            digits = font(size * 2 // 7)
+            pen.text(place, text, DARK_INK, digits, "mm", stroke_width=2, stroke_fill=halo)
     return board
 
 
@@ -99,8 +100,3 @@ def _arrows(size: int, rise: int) -> NDArray[np.uint8]:
     mask = np.asarray(up.reduce(4))
     masks = [np.rot90(mask, -turns) for turns in range(len(ACTIONS))]
     return np.roll([*masks, np.zeros_like(mask)], -rise, axis=1)
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from plywise.games.maze import ACTIONS, COLUMN_STEPS, ROW_STEPS, Cell, Maze
 from plywise.views.maze.scene import Scene
+from plywise.views.words import count
 
 MAX_TABLE_SIDE = 64
 MAX_TURNS = 100
@@ -86,7 +87,7 @@ def describe_path(scene: Scene) -> str:
     steps = [DIRECTIONS[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(scene.path)]
     legs = [f"{direction} {len(list(run))}" for direction, run in groupby(steps)]
     route = ", ".join(legs[:MAX_TURNS]) + ", and so on" * (len(legs) > MAX_TURNS)
-    return f"{len(steps):,} move{'s' * (len(steps) != 1)}: {route}"
+    return f"{count(len(steps), 'move')}: {route}"
 
 
 def _window(side: int, centre: int, room: int) -> range:
