@@ -1,10 +1,12 @@
 """Go networks against GNU Go level 10, with komi 7.5, colours swapped and varied openings.
 
 python benchmarks/go_strength.py                      the shipped network
-python benchmarks/go_strength.py --train 120 OUT      train from nothing, and rate it over time
+python benchmarks/go_strength.py --train 120 OUT      train from nothing, keeping snapshots
+python benchmarks/go_strength.py --curve OUT          rate those snapshots, and draw the curve
 """
 
 import argparse
+import json
 import shutil
 from pathlib import Path
 
@@ -21,6 +23,7 @@ GNU_GO = (
     "--mode gtp --level 10 --chinese-rules --positional-superko --forbid-suicide "
     "--capture-all-dead --never-resign"
 )
+SNAPSHOTS = "snapshots.json"
 SHARES_OF_THE_TIME = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 
 
@@ -40,23 +43,49 @@ def win_rate(agent, options):
 
 
 def train_with_snapshots(minutes, folder):
-    """Train on two cores. Returns the weights files by minute, and prints the peak of memory."""
-    due, snapshots, peak = [minutes * share for share in SHARES_OF_THE_TIME], {}, 0
+    """Train on two cores, and keep the weights at each doubling of the time."""
+    due, snapshots = [minutes * share for share in SHARES_OF_THE_TIME], []
+    peak, looked, used, latest = 0, 0.0, {}, None
+
+    def keep():
+        name = f"snapshot-{len(snapshots)}.safetensors"
+        (folder / name).write_bytes(latest.trainer.weights().to_bytes())
+        snapshots.append(
+            {
+                "file": name,
+                "minutes": due.pop(0),
+                "processor_minutes": sum(used.values()) / 60,
+                "games": latest.latest["episode"],
+                "peak_gigabytes": peak / 1e9,
+            }
+        )
+        (folder / SNAPSHOTS).write_text(json.dumps(snapshots, indent=1))
+        print(snapshots[-1], flush=True)
 
     def watch(status):
-        nonlocal peak
-        if status.latest["episode"] != watch.episode:
-            watch.episode, family = status.latest["episode"], psutil.Process()
-            peak = max(peak, sum(p.memory_info().rss for p in [family, *family.children()]))
-        if due and status.latest["seconds"] >= 60 * due[0]:
-            path = snapshots[due.pop(0)] = folder / f"snapshot-{len(snapshots)}.safetensors"
-            path.write_bytes(status.trainer.weights().to_bytes())
+        nonlocal peak, looked, latest
+        latest, seconds = status, status.latest["seconds"]
+        if seconds > looked + 1:
+            looked, family = seconds, [psutil.Process(), *psutil.Process().children()]
+            peak = max(peak, sum(process.memory_info().rss for process in family))
+            used.update({process.pid: sum(process.cpu_times()[:2]) for process in family})
+        if len(due) > 1 and seconds >= 60 * due[0]:
+            keep()
 
-    watch.episode = None
     budget, cores = training.Budget(minutes=minutes), training.Resources(workers=2)
     training.train("go", None, budget, folder, resources=cores, watch=watch)
-    print(f"Peak memory, learner and workers together: {peak / 1e9:.2f} GB")
-    return snapshots
+    keep()
+
+
+def draw_curve(folder, options):
+    snapshots = json.loads((folder / SNAPSHOTS).read_text())
+    minutes = [snapshot["minutes"] for snapshot in snapshots]
+    shares = [win_rate(str(folder / snapshot["file"]), options) for snapshot in snapshots]
+    chart, (panel,) = new_chart()
+    panel.plot(minutes, [share.value for share in shares], marker="o")
+    panel.fill_between(minutes, *zip(*(s.interval for s in shares), strict=True), alpha=0.2)
+    panel.set(title="Share of games won against GNU Go", xlabel="minutes", ylim=(0, 1))
+    chart.savefig(folder / "strength.png")
 
 
 def main():
@@ -65,21 +94,17 @@ def main():
     )
     parser.add_argument("--agent", default="best")
     parser.add_argument("--train", nargs=2, metavar=("MINUTES", "OUT"))
+    parser.add_argument("--curve", type=Path, metavar="OUT")
     parser.add_argument("--save", type=Path, help="a folder for the games")
     for name, usual in {"simulations": 400, "games": 100, "size": 9, "seed": 0}.items():
         parser.add_argument(f"--{name}", type=int, default=usual)
     options = parser.parse_args()
-    if not options.train:
+    if options.train:
+        train_with_snapshots(float(options.train[0]), Path(options.train[1]))
+    elif options.curve:
+        draw_curve(options.curve, options)
+    else:
         win_rate(options.agent, options)
-        return
-    folder = Path(options.train[1])
-    snapshots = train_with_snapshots(float(options.train[0]), folder)
-    shares = [win_rate(str(path), options) for path in snapshots.values()]
-    chart, (panel,) = new_chart()
-    panel.plot(list(snapshots), [share.value for share in shares], marker="o")
-    panel.fill_between(list(snapshots), *zip(*(s.interval for s in shares), strict=True), alpha=0.2)
-    panel.set(title="Share of games won against GNU Go", xlabel="minutes on two cores", ylim=(0, 1))
-    chart.savefig(folder / "strength.png")
 
 
 if __name__ == "__main__":
