@@ -13,6 +13,7 @@ from rich.text import Text
 
 from plywise.games.snake import MOVE_NAMES, Boards, Position
 from plywise.games.snake.boards import Point
+from plywise.games.snake.rules import LENGTH
 from plywise.planning.snake import Agent, QAgent
 from plywise.views.animation import Frame
 from plywise.views.style import BACKGROUND, INK, font
@@ -68,16 +69,14 @@ def game_frames(agent: Agent, boards: Boards, valuer: QAgent | None) -> Iterator
         return Scene(bare._replace(body=trail[end - length : end][::-1]), values)
 
     while True:
-        position = boards.position()
+        position, length = boards.head_only(), int(boards.states[0, LENGTH])
         if position.body[0] != trail[-1]:
             trail.append(position.body[0])
         playing, values = position.outcome == "playing", list[float | None]()
         if playing and valuer:
             pairs = zip(valuer.values(boards)[0].tolist(), boards.allowed[0], strict=True)
             values = [value if allowed else None for value, allowed in pairs]
-        yield frame(
-            partial(scene, position._replace(body=[]), len(position.body), len(trail), values)
-        )
+        yield frame(partial(scene, position, length, len(trail), values))
         if not playing:
             return
         boards.step(agent.moves(boards))

@@ -133,10 +133,15 @@ class Boards:
         cells = GRID + np.flatnonzero(state[GRID:] <= state[CLOCK])
         body = cells[np.argsort(-state[cells])[: state[LENGTH]]]
         ys, xs = np.divmod(body - rules.cell_at(size, 0, 0), rules.stride(size))
-        points = list(zip(xs.tolist(), ys.tolist(), strict=True))
-        food = None if state[FOOD] == state[HEAD] else coordinates(size, state[FOOD])
-        outcome = ("playing", "died", "won", "starved")[state[OUTCOME]]
-        return Position(size, points, int(state[HEADING]), food, int(state[CLOCK]), outcome)
+        return self.head_only(game)._replace(body=list(zip(xs.tolist(), ys.tolist(), strict=True)))
+
+    def head_only(self, game: int = 0) -> Position:
+        """The position without the rest of the body, which takes time in step with its length."""
+        fields, size = self.states[game, :GRID].tolist(), self.size
+        head, food = coordinates(size, fields[HEAD]), coordinates(size, fields[FOOD])
+        outcome = ("playing", "died", "won", "starved")[fields[OUTCOME]]
+        uneaten = None if food == head else food
+        return Position(size, [head], fields[HEADING], uneaten, fields[CLOCK], outcome)
 
 
 @jit

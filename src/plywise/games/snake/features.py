@@ -23,13 +23,14 @@ from plywise.games.snake.rules import (
     ahead,
     distance,
     hunger,
+    hunger_limit,
     is_deadly,
     offset,
     stride,
 )
 from plywise.games.snake.surveys import Cells, arrivals, beside, paths, rooms
 
-SHAPE = (MOVES, 57)
+SHAPE = (MOVES, 60)
 Floats = NDArray[np.float32]
 
 
@@ -79,6 +80,7 @@ def _describe(state: State, move: int, out: Floats, matching: Cells, scratch: Ce
     time = arrivals(life, head, food, row, free, first, second, third)
     tail, mean_time = third[1], time.total / max(free, 1)
     food_time = time.food if hungry else mean_time
+    hunger_at_food, limit = state[HUNGER] + food_time, hunger_limit(size)
 
     soonest = next_soonest = cells
     food_exits = 0
@@ -125,8 +127,7 @@ def _describe(state: State, move: int, out: Floats, matching: Cells, scratch: Ce
         _squash(path.lead, size),
         _squash(distance(size, head, tail), size),
     )
-    near = (
-        # The food
+    meal = (
         1 - hungry,
         1.0 * (path.food > 0),
         _squash(path.food, size),
@@ -145,7 +146,11 @@ def _describe(state: State, move: int, out: Floats, matching: Cells, scratch: Ce
         hungry * next_soonest / cells,
         hungry * soonest / cells,
         hungry * _squash(room.food_opens - time.food, size),
-        # The cells around the head, the same for a mirror image
+        _squash(limit - hunger_at_food, size) if hungry else 1.0,
+        hungry * min(hunger_at_food / limit, 1.0),
+        hungry * _squash(max(hunger_at_food + length - limit, 0), 3),  # No time for another lap.
+    )
+    around = (  # The same for a mirror image.
         1.0 * (move == STRAIGHT),
         1.0 * (state[CLOCK] - state[head] <= state[HUNGER]),  # Here before, since the last meal.
         1.0 * (front == 0),
@@ -157,7 +162,6 @@ def _describe(state: State, move: int, out: Floats, matching: Cells, scratch: Ce
         min(max(left, right), cells) / cells,
         ((life[forward - aside] == 0) + (life[forward + aside] == 0)) / 2,
     )
-    for index in range(len(board)):
-        out[index] = board[index]
-    for index in range(len(near)):
-        out[len(board) + index] = near[index]
+    numbers = board + meal + around
+    for index in range(len(numbers)):
+        out[index] = numbers[index]

@@ -88,9 +88,14 @@ def is_deadly(state: State, move: int) -> bool:
 
 
 @jit
+def hunger_limit(size: int) -> int:
+    return 2 * size * size
+
+
+@jit
 def hunger(state: State) -> float:
     """From 0 after a meal to 1, where the game is cut short."""
-    return float(state[HUNGER] / (2 * state[SIZE] ** 2))
+    return float(state[HUNGER] / hunger_limit(state[SIZE]))
 
 
 @jit

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from plywise.formats.checkpoint import Checkpoint
@@ -35,12 +36,15 @@ class SnakeSettings(QSettings):
     size: int = Field(10, ge=MIN_SIZE, le=MAX_SIZE)
     observation: Observation
     rewards: RewardSettings
+    starving_is_death: bool = False
+    """Otherwise the hunger limit only cuts a game short, and the agent does not fear it."""
 
 
 PRESETS: Mapping[str, Values] = {
     "default": {
         "observation": Observation.RICH,
-        "rewards": Rewards(0.1, -6, -0.005, 0, 0, hunger=-0.08)._asdict(),
+        "rewards": Rewards(0.1, -6, -0.005, 0, 0, hunger=-0.03)._asdict(),
+        "starving_is_death": True,
         "network": {"hidden_layers": [128, 48]},
         "gamma": 0.997,
         "trace": 0.94,
@@ -71,8 +75,17 @@ class SnakeWorld(Boards):
         workers = min(workers, settings.envs)
         owners = np.arange(settings.envs) * workers // settings.envs
         self._shares = [owners == worker for worker in range(workers)]
+        self._starved = settings.rewards.die if settings.starving_is_death else None
         rewards = Rewards(**settings.rewards.model_dump())
         super().__init__(settings.game_seeds(), settings.size, settings.observation, rewards)
+
+    def step(
+        self, moves: NDArray[np.int64], restart: Flags | None = None
+    ) -> tuple[NDArray[np.float64], Flags, Flags]:
+        rewards, terminated, truncated = super().step(moves, restart)
+        if self._starved is not None:
+            rewards[truncated], terminated = self._starved, terminated | truncated
+        return rewards, terminated, truncated
 
     def observe(self, which: Flags) -> None:
         observe = super().observe
