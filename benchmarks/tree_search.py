@@ -20,7 +20,7 @@ from plywise.games.connect4 import ConnectFour
 from plywise.games.go import Go
 from plywise.games.twoplayer import Position
 from plywise.learning.selfplay.evaluator import NetworkEvaluator
-from plywise.learning.selfplay.network import Network
+from plywise.learning.selfplay.network import new_network
 from plywise.learning.selfplay.settings import NetworkSettings
 from plywise.planning.evaluators import Rollouts
 from plywise.planning.search import Search
@@ -87,7 +87,7 @@ class Timed:
 def network_share(title, dtype=None):
     """64 games at once with a 4×32 network. A `dtype` runs it wholly in PyTorch."""
     game, moves = Go(), 12
-    network = Network(game, NetworkSettings(blocks=4, channels=32))
+    network = new_network(game, NetworkSettings(blocks=4, channels=32))
     evaluator = NetworkEvaluator(game, copy.deepcopy(network))
     if dtype:
         evaluator._network, evaluator._dtype = network.to(dtype), dtype

@@ -28,9 +28,11 @@ def test_a_short_run_learns_to_survive_other_pieces(plywise, tmp_path):
     overrides = {**SMALL, "hands_per_episode": 64, "averaging": 0.9}
     train("blockblast", rules, Budget(episodes=240), tmp_path / "run", overrides=overrides)
     agents = ("--agent", tmp_path / "run", "--agent", "dp3")
-    words = ("--rules", rules, "--dealer", "uniform", "--max-moves", 600, "--json")
+    words = ("--dealer", "uniform", "--max-moves", 600, "--json")
     learned, lookahead = plywise("eval", "blockblast", *agents, *words).rows
     assert learned["hands"] > 4 * lookahead["hands"]
+    (told,) = plywise("eval", "blockblast", "--agent", "dp3", "--rules", rules, *words).rows
+    assert lookahead["score"] == told["score"]  # The run brought its own pieces.
 
 
 @pytest.mark.parametrize("goal", ["survive", "score"])

@@ -7,6 +7,9 @@ from search.reference import MANCALA, TICTACTOE, gnugo
 
 from plywise.arena.match import elo
 from plywise.formats.sgf import read_sgf
+from plywise.games.go_positions import count
+from plywise.planning.evaluators import Rollouts
+from plywise.planning.go_player import final_count
 
 QUICK = ("--agent", "rollout", "--simulations", 200)
 FAULTY_ENGINE = """
@@ -119,6 +122,20 @@ def test_elo():
 def test_a_match_against_gnu_go(plywise):
     words = ("eval", "go", "--size", 7, "--agent", "random", "--against", f"gtp:{gnugo()}")
     assert plywise(*words, "--games", 2, "--json").rows[0]["losses"] == 2
+
+
+def test_a_gtp_opponent_captures_dead_stones_without_being_told_to(plywise, tmp_path):
+    against = "gtp:" + gnugo().replace("--capture-all-dead", "--never-resign")
+    words = ("eval", "go", "--size", 7, "--agent", "random", "--against", against, "--games", 2)
+    assert plywise(*words, "--save", tmp_path).status == 0
+    for file in tmp_path.glob("*.sgf"):
+        end = read_sgf(file.read_bytes()).end
+        assert final_count(end, Rollouts(end.game)).lead == count(end).lead
+
+
+def test_an_answer_does_not_depend_on_the_inputs_before_it(plywise):
+    first, _, again = plywise("solve", "connect4", "44", "12", "44", *QUICK, "--json").rows
+    assert first == again
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,10 @@ def test_framing_and_errors():
         "play w E5": "? illegal move",
         "is_legal white E5": "= 0",
         "play red E4": "? invalid color",
-        "play w I3": "? 'I3' is not a point of a 9x9 board",
+        "play w I3": "? syntax error",
+        "play w T19": "? illegal move",
+        "set_free_handicap A1 T19": "? bad vertex list",
+        "komi 100000": "=",
         "fixed_handicap 2": "? board not empty",
         "x" * 50_000: "? unknown command",
         "quit": "=",
@@ -83,8 +86,8 @@ def test_loadsgf(tmp_path):
     replies = talk(
         f"loadsgf {path} 3", "list_stones b", "get_komi", "undo", "list_stones w", "loadsgf none"
     )
-    assert replies[:5] == ["= black", "= A7", "= 3", "=", "="]
-    assert replies[5].startswith("? cannot load file")
+    assert replies[:5] == ["=", "= A7", "= 3", "=", "="]
+    assert replies[5] == "? cannot load file"
 
 
 @pytest.mark.parametrize("agent", AGENTS)

@@ -108,6 +108,37 @@ def test_connect_four_matches_a_plain_grid():
             assert position.is_over or np.array_equal(position.legal(), grid[0] == ".")
 
 
+def plain_prospects(grid, mark, rows):
+    """The six planes of one side, from a list of all the lines. Row 0 is the top."""
+    cells, other = np.arange(42).reshape(6, 7), "XO"[mark == "X"]
+    runs = [*cells, *cells.T, *(g.diagonal(k) for g in (cells, cells[::-1]) for k in range(-2, 4))]
+    lines = [run[at : at + 4] for run in runs for at in range(len(run) - 3)]
+
+    def on_lines(room, discs, least):
+        chosen = [
+            line for line in lines if room.flat[line].all() and discs.flat[line].sum() >= least
+        ]
+        return np.isin(cells, chosen)
+
+    own, empty = grid == mark, grid == "."
+    threats, theirs = (on_lines(empty | (grid == m), grid == m, 3) & empty for m in (mark, other))
+    roofs = theirs & (threats | ~rows)
+    free = empty & (roofs[::-1].cumsum(axis=0)[::-1] - roofs == 0)
+    parts = (on_lines(own | free & part, own, 0) for part in (rows, ~rows))
+    return [own, threats, on_lines(own | free, own, 0), on_lines(own | free, own, 2) & free, *parts]
+
+
+def test_connect_fours_planes_match_a_list_of_its_lines():
+    for position in (p for seed in range(6) for p in random_game(ConnectFour(), seed)):
+        grid, mover = (
+            np.array(list(map(list, position.game.rows(position.state)))),
+            position.to_play,
+        )
+        rows = np.indices((6, 7))[0] % 2 != mover
+        sides = plain_prospects(grid, "XO"[mover], rows), plain_prospects(grid, "OX"[mover], ~rows)
+        assert np.array_equal(position.planes()[:13], [*sides[0], *sides[1], rows])
+
+
 @pytest.mark.parametrize("game", [Go(5), ConnectFour()], ids=str)
 def test_the_shipped_games_pass_the_users_check(game):
     assert "symmetries" in check_game(game, "game", games=8).extras

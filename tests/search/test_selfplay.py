@@ -20,7 +20,7 @@ from plywise.games.twoplayer import Position
 from plywise.learning.selfplay import evaluator as evaluator_module
 from plywise.learning.selfplay.evaluator import NetworkEvaluator
 from plywise.learning.selfplay.games import Job, play_games
-from plywise.learning.selfplay.network import Network
+from plywise.learning.selfplay.network import load_network, new_network
 from plywise.learning.selfplay.quantised import can_quantise
 from plywise.learning.selfplay.replay import Replay
 from plywise.learning.selfplay.settings import NetworkSettings, SelfPlaySettings
@@ -133,15 +133,18 @@ def test_the_classic_preset_and_a_game_whose_moves_are_not_cells(plywise, tmp_pa
     )
     words = ("--config", config, "--episodes", 4, "--workers", 1, "--out", tmp_path / "run")
     assert plywise("train", MANCALA, "--set", "seeds=3", *words, "--json").rows[0]["episode"] == 4
-    assert (
-        plywise("solve", MANCALA, "3", "--agent", tmp_path / "run", "--simulations", 9).status == 0
+    solve = ("solve", MANCALA, "3", "--simulations", 9, "--json")
+    by_the_run, with_three = (
+        plywise(*solve, *more).rows[0]
+        for more in (("--agent", tmp_path / "run"), ("--set", "seeds=3"))
     )
+    assert by_the_run["board"] == with_three["board"] != plywise(*solve).rows[0]["board"]
 
 
 def test_go_targets_belong_to_the_mover_in_every_symmetry():
     game, search = Go(5), {"simulations": 4, "varied_starts": False}
     settings = SelfPlaySettings(game={"size": 5}, search=search, learner={"search_value": 0})
-    weights = Network(game, settings.network).arrays()
+    weights = new_network(game, settings.network).arrays()
     games = play_games(Job("plywise.games.go:Go", settings, weights, 1, 0))
     line = [Position.start(game)]
     for action in games.actions:
@@ -177,7 +180,7 @@ def test_go_targets_belong_to_the_mover_in_every_symmetry():
 @pytest.mark.parametrize(("size", "channels"), [(5, 64), (9, 32), (13, 32)])
 def test_the_8_bit_trunk_agrees_with_pytorch(size, channels):
     game = Go(size)
-    network = Network(game, NetworkSettings(channels=channels))
+    network = new_network(game, NetworkSettings(channels=channels))
     if not can_quantise(network.trunk):
         pytest.skip("this processor has no AVX-512 VNNI")
     for parameter in network.parameters():
@@ -196,7 +199,7 @@ def test_the_evaluator_undoes_its_symmetry(monkeypatch, quantised):
     if not quantised:
         monkeypatch.setattr(evaluator_module, "can_quantise", lambda _: False)
     game, weights = Go(), read_weights(models.shipped("go"), "go")
-    network = Network(game, NetworkSettings(**weights.config["network"])).load(weights.arrays)
+    network = load_network(game, NetworkSettings(**weights.config["network"]), weights.arrays)
     evaluate = NetworkEvaluator(game, copy.deepcopy(network))
     in_atari = after(Position.start(game), "C4 D4 D5 D3 C3 C5 E4 C6 E3 E5 F6 D6 G5 pass")
     in_atari = in_atari.after(in_atari.action_named("G7")).after(81)

@@ -143,6 +143,19 @@ def test_a_full_disk_loses_nothing(run, plywise, monkeypatch):
     assert_counted_to(run, 6)
 
 
+def test_a_save_waits_for_a_reader_as_windows_demands(run, monkeypatch):
+    refusals, replace = [PermissionError()] * 2, Path.replace
+
+    def refuse_twice(new, old):
+        if refusals:
+            raise refusals.pop()
+        return replace(new, old)
+
+    monkeypatch.setattr(Path, "replace", refuse_twice)
+    resume(run.path, Budget(episodes=1))
+    assert_counted_to(run, 6)
+
+
 @pytest.mark.parametrize(
     "damage",
     [

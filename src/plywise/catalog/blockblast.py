@@ -1,6 +1,6 @@
 """Block Blast, as every interface calls it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +10,8 @@ import numpy as np
 from plywise.arena import Contestant
 from plywise.arena.blockblast import MAX_MOVES
 from plywise.arena.blockblast import contestant as arena_contestant
-from plywise.errors import InputError
+from plywise.catalog.trained import trained_with, weights_path
+from plywise.errors import InputError, naming
 from plywise.formats.blockblast import (
     MAX_TEXT_BYTES,
     format_position,
@@ -24,7 +25,7 @@ from plywise.games.blockblast import Dealer, Position, Rules, Step
 from plywise.planning.blockblast.agents import Agent, lookahead_agent, play_hand, random_agent
 from plywise.planning.blockblast.goal import Goal
 from plywise.planning.blockblast.lookahead import DEPTHS
-from plywise.planning.blockblast.planner import Planner, shipped_planner, shipped_value
+from plywise.planning.blockblast.planner import Planner, shipped_value
 from plywise.planning.blockblast.risk import death_risk
 from plywise.planning.blockblast.value import BoardValue
 
@@ -85,13 +86,15 @@ class DoubtfulReadingError(InputError):
         self.position, self.reading = position, reading
 
 
-def load_rules(dealer: Dealer, path: Path | None = None) -> Rules:
-    """The standard pieces and points, or those in a YAML file."""
-    if path is None:
+def load_rules(dealer: Dealer, path: Path | None = None, agents: Iterable[str] = ()) -> Rules:
+    """The pieces and points in a YAML file; or else a trained agent's own; or the standard ones."""
+    if path is None and not (trained := trained_with(NAME, agents, AGENTS)):
         return Rules(dealer)
-    from plywise.formats.blockblast_rules import read_rules  # pydantic is slow to import.
+    from plywise.formats import blockblast_rules  # pydantic is slow to import.
 
-    return read_rules(path, dealer)
+    if path is None:
+        return blockblast_rules.rules_among(trained, dealer)
+    return blockblast_rules.read_rules(path, dealer)
 
 
 def load_agent(name: str, setup: Setup = Setup()) -> Callable[[int], Agent]:
@@ -106,22 +109,18 @@ def _planner(name: str, setup: Setup) -> Planner:
     if name == "best":
         goal = setup.goal or Goal.SURVIVE
         return Planner(shipped_value(goal), goal, setup.rules)
-    if not Path(name).exists():
-        raise InputError(f"no agent {name!r}: give {', '.join(AGENTS)}, a run or a weights file")
-    weights = read_weights(Path(name), NAME)
+    weights = read_weights(weights_path(name, AGENTS), NAME)
     trained_for = Goal.SCORE if weights.config.get("goal") == Goal.SCORE else Goal.SURVIVE
     if setup.goal not in (None, trained_for):
         raise InputError(f"{name}: these weights were trained for the goal {trained_for}")
-    try:
+    with naming(name):
         return Planner(BoardValue.from_arrays(weights.arrays), trained_for, setup.rules)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
 
 
 def read_position(data: bytes) -> tuple[Position, "Reading | None"]:
     """A typed position, or a screenshot with how it was read."""
     if not is_image(data):
-        check_size(data, MAX_TEXT_BYTES)
+        check_size(len(data), MAX_TEXT_BYTES)
         return parse_position(decode(data)), None
     from plywise.formats.screenshot import read_screenshot
 
@@ -144,11 +143,6 @@ def solve(position: Position, agent: Agent, rules: Rules = Rules(), count: int =
         risk = None if end.pieces_left else death_risk(end.board, rules.table.pieces)
         plans.append(Plan(position, steps, risk))
     return plans
-
-
-def has_full_plan(position: Position) -> bool:
-    """Whether some order places every piece that is left."""
-    return shipped_planner(Goal.SURVIVE).options(position, 1)[0].cost is not None
 
 
 def contestant(name: str, setup: Setup = Setup(), max_moves: int = MAX_MOVES) -> Contestant:

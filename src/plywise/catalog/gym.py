@@ -1,5 +1,6 @@
 """`gym:ENV_ID`, as every interface calls it."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from plywise.arena import Contestant
 from plywise.arena.gym import contestant as arena_contestant
+from plywise.catalog.trained import trained_with, weights_path
 from plywise.envs.outside import GymGames
 from plywise.errors import InputError
 from plywise.formats.qweights import q_function
@@ -18,18 +20,21 @@ from plywise.learning.trainer import Budget, Resources
 if TYPE_CHECKING:
     from plywise.learning.trainer import Trainer
 
-PREFIX = "gym:"
+PREFIX, RANDOM = "gym:", "random"
 
 
-def contestant(game: str, agent: str, max_moves: int | None = None) -> Contestant:
-    """`agent` is `random`, a run folder or a weights file."""
-    env_id, path = game.removeprefix(PREFIX), Path(agent)
-    if agent == "random":
-        return arena_contestant(None, partial(GymGames, env_id, {}, [0]), max_moves)
-    if not path.exists():
-        raise InputError(f"no agent {agent!r} for {game}: give random, a run or a weights file")
-    weights = read_weights(path, game)
-    new_games = partial(GymGames, env_id, weights.config.get("env_options", {}), [0])
+def env_options(game: str, agents: Iterable[str]) -> Values:
+    """Those that the first trained agent learned with."""
+    options: Values = trained_with(game, agents, [RANDOM]).get("env_options", {})
+    return options
+
+
+def contestant(game: str, agent: str, options: Values, max_moves: int | None = None) -> Contestant:
+    """`agent` is `random`, a run folder or a weights file. `options` go to `gymnasium.make`."""
+    new_games = partial(GymGames, game.removeprefix(PREFIX), options, [0])
+    if agent == RANDOM:
+        return arena_contestant(None, new_games, max_moves)
+    weights = read_weights(path := weights_path(agent, [RANDOM]), game)
     with closing(new_games()) as games:
         q = q_function(weights, path, games.observations.shape[1:], games.allowed.shape[1])
     return arena_contestant(q, new_games, max_moves)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from plywise import models
 from plywise.arena import Contestant
 from plywise.arena.snake import contestant as arena_contestant
+from plywise.catalog.trained import weights_path
 from plywise.errors import InputError
 from plywise.formats.qweights import q_function
 from plywise.formats.weights import read_weights
@@ -32,9 +33,7 @@ def load_agent(name: str) -> Agent:
 
 
 def load_learned(name: str) -> QAgent:
-    path = models.shipped(SHIPPED[name]) if name in SHIPPED else Path(name)
-    if not path.exists():
-        raise InputError(f"no agent {name!r}: give {', '.join(AGENTS)}, a run or a weights file")
+    path = models.shipped(SHIPPED[name]) if name in SHIPPED else weights_path(name, AGENTS)
     weights = read_weights(path, NAME)
     try:
         observation, size = Observation(weights.config["observation"]), int(weights.config["size"])

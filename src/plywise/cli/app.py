@@ -95,7 +95,7 @@ def main(words: Sequence[str] | None = None) -> None:
     """Run the command line; it always ends in `SystemExit`."""
     words = sys.argv[1:] if words is None else words
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Not every terminal has γ or ×.
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has × or accents.
     output.announce_compiling()
     try:
         _build_app()(list(words), prog_name="plywise")

@@ -19,7 +19,6 @@ from plywise.formats.blockblast import position_json
 from plywise.formats.text import read_bytes
 from plywise.games.blockblast import Dealer, Game, Move, Position
 from plywise.games.blockblast.position import MAX_COMBO
-from plywise.learning.trainer import Resources
 from plywise.planning.blockblast.goal import Goal
 from plywise.planning.blockblast.lookahead import DEPTHS, check_settings
 from plywise.views.blockblast import outcome, plan_view
@@ -61,7 +60,7 @@ def solve_command(
     """Plan a hand, from a screenshot or a typed position."""
     depth = DEPTHS.get(agent, 3)
     check_settings(depth, gamma)
-    setup = Setup(load_rules(Dealer.UNIFORM, rules), goal, gamma)
+    setup = Setup(load_rules(Dealer.UNIFORM, rules, [agent]), goal, gamma)
     agent_for = load_agent(agent, setup)
 
     def answer(source: str) -> Answer:
@@ -81,10 +80,10 @@ def solve_command(
         def draw(path: Path) -> None:
             from plywise.views.screenshot import draw_moves
 
-            moves = [step.move for step in plan.steps]
-            (draw_moves(reading, moves) if reading else plan_picture(position, plan.steps)).save(
-                path
-            )
+            if reading:
+                draw_moves(reading, [step.move for step in plan.steps]).save(path)
+            else:
+                plan_picture(position, plan.steps).save(path)
 
         return Answer(as_row, as_text, draw)
 
@@ -102,7 +101,7 @@ def _plans_view(plan: Plan, others: list[Plan]) -> RenderableType:
         )
     else:
         placed = f"{len(steps)} of {count(position.pieces_left, 'piece')}, for {total}"
-        if blockblast.has_full_plan(position):
+        if position.has_full_plan():
             parts.append(f"This agent places only {placed}. The agent best places them all.")
         else:
             parts.append(f"No order places the whole hand. This plan places {placed}.")
@@ -126,7 +125,7 @@ def play_command(
     seed: options.Seed = 0,
 ) -> None:
     """Watch an agent play Block Blast, or play it yourself with --agent human."""
-    setup = Setup(load_rules(dealer, rules), goal, gamma)
+    setup = Setup(load_rules(dealer, rules, [agent]), goal, gamma)
     typed, game = agent == HUMAN, Game(setup.rules, seed)
     player = _ask_move if typed else load_agent(agent, setup)(seed)
     frames = game_frames(game, player, max_moves or (10**9 if typed else 90))
@@ -161,34 +160,13 @@ def eval_command(
     seed: options.Seed = 0,
 ) -> None:
     """Compare Block Blast agents on the same seeds."""
-    setup = Setup(load_rules(dealer, rules), goal, gamma)
-    contestants = {
-        name: blockblast.contestant(name, setup, max_moves) for name in agents or ["best"]
-    }
+    names = agents or ["best"]
+    setup = Setup(load_rules(dealer, rules, names), goal, gamma)
+    contestants = {name: blockblast.contestant(name, setup, max_moves) for name in names}
     compare(contestants, MEASURES, games, seed, plot, as_json)
 
 
-def train_command(
-    config: training.Config = None,
-    episodes: training.Episodes = None,
-    minutes: training.Minutes = None,
-    goal: GoalOption = None,
-    out: training.Out = None,
-    render: training.Render = False,
-    workers: training.Workers = None,
-    tensorboard: training.TensorBoard = False,
-    as_json: options.Json = False,
-    seed: training.TrainingSeed = None,
-) -> None:
+@training.command
+def train_command(goal: GoalOption = None) -> dict[str, object]:
     """Learn the value of a Block Blast board. The settings may list other pieces."""
-    training.train(
-        blockblast.NAME,
-        config,
-        training.budget(episodes, minutes),
-        out,
-        overrides={"goal": goal, "seed": seed},
-        resources=Resources(workers),
-        render=render,
-        tensorboard=tensorboard,
-        as_json=as_json,
-    )
+    return {"goal": goal}

@@ -12,7 +12,7 @@ from plywise.cli.twoplayer import flags
 def check_command(
     game: Annotated[str, typer.Argument(metavar="FILE.py:Class")],
     games: Annotated[int, typer.Option("--games", min=1, max=100_000, help="How many.")] = 100,
-    assignments: flags.Assignments = None,
+    assignments: options.Assignments = None,
     seed: options.Seed = 0,
 ) -> None:
     """Test your own two-player game by random play, in plain Python and compiled."""

@@ -17,34 +17,18 @@ def eval_command(
     ],
     games: options.Games = 100,
     max_moves: Annotated[int | None, typer.Option(min=1, help="Stop after this many.")] = None,
+    assignments: options.Assignments = None,
     plot: options.Chart = None,
     as_json: options.Json = False,
     seed: options.Seed = 0,
 ) -> None:
     """Compare agents on the same episodes of a Gymnasium environment."""
-    contestants = {name: gym.contestant(context.obj, name, max_moves) for name in agents}
+    settings = {**gym.env_options(context.obj, agents), **options.assigned(assignments)}
+    contestants = {name: gym.contestant(context.obj, name, settings, max_moves) for name in agents}
     compare(contestants, MEASURES, games, seed, plot, as_json)
 
 
-def train_command(
-    context: typer.Context,
-    config: training.Config = None,
-    episodes: training.Episodes = None,
-    minutes: training.Minutes = None,
-    out: training.Out = None,
-    render: training.Render = False,
-    tensorboard: training.TensorBoard = False,
-    as_json: options.Json = False,
-    seed: training.TrainingSeed = None,
-) -> None:
+@training.command
+def train_command(assignments: options.Assignments = None) -> dict[str, object]:
     """Q-learning on an environment with discrete actions and vector observations."""
-    training.train(
-        context.obj,
-        config,
-        training.budget(episodes, minutes),
-        out,
-        overrides={"seed": seed},
-        render=render,
-        tensorboard=tensorboard,
-        as_json=as_json,
-    )
+    return {"env_options": options.assigned(assignments)}

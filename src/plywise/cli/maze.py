@@ -15,12 +15,12 @@ from plywise.cli.evaluating import compare
 from plywise.cli.mdp_options import MaxIterations, SolverMethod, Tolerance, summary
 from plywise.cli.playing import HUMAN, ask, show_game
 from plywise.cli.solving import Answer, solve_each
-from plywise.errors import InputError
+from plywise.errors import InputError, naming
 from plywise.formats.maze import MAX_BYTES
 from plywise.formats.text import read_bytes
 from plywise.games.maze import ACTIONS, DEFAULT_LOOPS, DEFAULT_SIZE, MAX_MOVES, MAX_SIDE, Cell, Maze
 from plywise.planning.mdp import MAX_ITERATIONS, TOLERANCE, Method
-from plywise.views.animation import save_gif
+from plywise.views.animation import Film
 from plywise.views.maze import Map, ValueTable, picture
 from plywise.views.maze.terminal import MAX_TABLE_SIDE, describe_path, fits_table
 from plywise.views.maze.update import update_view
@@ -102,7 +102,7 @@ def solve_command(
 
         def draw(path: Path) -> None:
             if sweeps and animated:
-                save_gif(path, sweeps.frames(), min(0.4, SECONDS_OF_SWEEPS / sweeps.last))
+                Film(sweeps.frames()).save(path, min(0.4, SECONDS_OF_SWEEPS / sweeps.last))
             else:
                 picture(solved.scene(), f"{agent} agent, gamma {gamma:g}, slip {slip:g}").save(path)
 
@@ -188,11 +188,9 @@ def _chosen_cell(maze: Maze, typed: str | None) -> Cell:
 
 
 def _playable(file: str, slip: float) -> Maze:
-    try:
+    with naming(file):
         maze = mazes.read_maze(read_bytes(file, MAX_BYTES), slip)
         maze.start_state()
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from error
     return maze
 
 

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-import yaml
 from rich.console import Group
 
 from plywise.catalog.mdp import gym_process, read_mdp, solve_process
@@ -30,10 +29,7 @@ def solve_command(
         float | None,
         typer.Option(min=0, max=1, help="The discount.", show_default="an NPZ file's, or 1"),
     ] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="For gym:ENV_ID: an option of its own."),
-    ] = None,
+    settings: options.Assignments = None,
     method: SolverMethod = Method.AUTO,
     tolerance: Tolerance = TOLERANCE,
     max_iterations: MaxIterations = MAX_ITERATIONS,
@@ -55,7 +51,7 @@ def solve_command(
 
     def solve(source: str) -> Answer:
         if from_gym:
-            process = gym_process(game.removeprefix(GYM), dict(map(_setting, settings or [])))
+            process = gym_process(game.removeprefix(GYM), options.assigned(settings))
         else:
             process = read_mdp(read_bytes(source, MAX_BYTES))
         solved = solve_process(process, gamma, tolerance, method, max_iterations)
@@ -71,13 +67,3 @@ def solve_command(
         )
 
     solve_each(inputs or [game], solve, plot, as_json)
-
-
-def _setting(typed: str) -> tuple[str, object]:
-    key, equals, value = typed.partition("=")
-    try:
-        if equals:
-            return key, yaml.safe_load(value)
-    except (yaml.YAMLError, ValueError, RecursionError):
-        pass
-    raise InputError(f"--set {typed}: write it as KEY=VALUE, such as is_slippery=false")

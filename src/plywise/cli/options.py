@@ -1,11 +1,12 @@
 """The options that mean the same in every game."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from plywise.errors import InputError
+from plywise.errors import InputError, naming
+from plywise.formats.plain_yaml import parse_yaml
 
 CHART_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf")
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
@@ -31,6 +32,22 @@ def output_file(flag: str, description: str, suffixes: tuple[str, ...]) -> objec
     )
 
 
+def assigned(assignments: list[str] | None) -> dict[str, Any]:
+    """What `--set` gave. Each value is read as YAML."""
+    values = {}
+    for assignment in assignments or ():
+        key, equals, text = assignment.partition("=")
+        with naming(f"--set {assignment:.60}"):
+            if not equals:
+                raise InputError("write it as KEY=VALUE")
+            values[key.strip()] = parse_yaml(text)
+    return values
+
+
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="A setting of your game or environment."),
+]
 Inputs = Annotated[
     list[str], typer.Argument(metavar="INPUT...", help="Files, or - for standard input.")
 ]

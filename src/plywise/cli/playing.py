@@ -9,7 +9,7 @@ from rich.live import Live
 
 from plywise.cli import output
 from plywise.errors import InputError
-from plywise.views.animation import Frame, save_gif
+from plywise.views.animation import Film, Frame
 
 T = TypeVar("T")
 
@@ -24,13 +24,13 @@ def show_game(
     Where a person's moves are `typed`, frames follow one another between the prompts. Otherwise
     each replaces the last, and a pipe or a file gets only the final one.
     """
-    seen: list[Frame] = []
+    film = Film()
     try:
         with Live(console=output.console, auto_refresh=False, transient=True) as live:
             if typed or not output.console.is_terminal:
                 live.stop()
             for frame in frames:
-                seen.append(frame)
+                film.add(frame)
                 if typed:
                     output.console.print(frame.as_text())
                 elif live.is_started:
@@ -38,10 +38,10 @@ def show_game(
                     time.sleep(delay)
     except (KeyboardInterrupt, EOFError):
         pass
-    if seen and not typed:
-        output.console.print(seen[-1].as_text())
-    if seen and record:
-        save_gif(record, seen, delay)
+    if film.last and not typed:
+        output.console.print(film.last.as_text())
+    if film.last and record:
+        film.save(record, delay)
 
 
 def ask(prompt: str, understand: Callable[[str], T]) -> T:

@@ -14,7 +14,6 @@ from plywise.cli.evaluating import compare
 from plywise.cli.playing import HUMAN, show_game
 from plywise.games.snake import Boards
 from plywise.games.snake.rules import HEADING, MAX_SIZE, MIN_SIZE, MOVES, STRAIGHT
-from plywise.learning.trainer import Resources
 from plywise.planning.snake import Agent, Moves
 
 _AGENTS = f"{', '.join(snake.AGENTS)}, a run folder or a weights file"
@@ -87,27 +86,7 @@ def eval_command(
     compare(contestants, MEASURES, games, seed, plot, as_json)
 
 
-def train_command(
-    config: training.Config = None,
-    episodes: training.Episodes = None,
-    minutes: training.Minutes = None,
-    size: Size = None,
-    out: training.Out = None,
-    render: training.Render = False,
-    workers: training.Workers = None,
-    tensorboard: training.TensorBoard = False,
-    as_json: options.Json = False,
-    seed: training.TrainingSeed = None,
-) -> None:
+@training.command
+def train_command(size: Size = None) -> dict[str, object]:
     """Learn Snake by deep Q-learning. --config classic is the well-known DQN recipe."""
-    training.train(
-        snake.NAME,
-        config,
-        training.budget(episodes, minutes),
-        out,
-        overrides={"size": size, "seed": seed},
-        resources=Resources(workers),
-        render=render,
-        tensorboard=tensorboard,
-        as_json=as_json,
-    )
+    return {"size": size}

@@ -1,5 +1,6 @@
 """`train` and `resume`, for any game: their options, the live view and the last word."""
 
+import inspect
 import math
 import time
 from collections.abc import Callable, Iterator
@@ -10,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.live import Live
 
-from plywise.cli import output
-from plywise.learning.trainer import LOCAL, Budget, Resources
+from plywise.cli import options, output
+from plywise.learning.trainer import Budget, Resources
 from plywise.views.animation import Frame
 from plywise.views.training import figures_line, figures_panel
 
@@ -47,23 +48,36 @@ def budget(episodes: int | None, minutes: float | None) -> Budget | None:
     return None if episodes is None and minutes is None else Budget(episodes, minutes)
 
 
-def train(
-    game: str,
-    config: str | None,
-    budget: Budget | None,
-    out: Path | None,
-    *,
-    overrides: "Values",
-    resources: Resources = LOCAL,
-    render: bool = False,
-    tensorboard: bool = False,
-    as_json: bool = False,
-) -> None:
-    """The body of a family's `train_command`. `overrides` are its options, by setting."""
-    from plywise.catalog import training  # Every game's commands import this module.
+def command(own_settings: Callable[..., "Values"]) -> Callable[..., None]:
+    """Make a family's `train_command`, from a function of the options that only it has."""
+    own = inspect.signature(own_settings).parameters
 
-    work = partial(training.train, game, config, budget, out, overrides=overrides)
-    show(partial(work, resources=resources, tensorboard=tensorboard), render, as_json)
+    def train(
+        context: typer.Context,
+        config: Config = None,
+        episodes: Episodes = None,
+        minutes: Minutes = None,
+        out: Out = None,
+        render: Render = False,
+        workers: Workers = None,
+        scheduler: Scheduler = None,
+        tensorboard: TensorBoard = False,
+        as_json: options.Json = False,
+        seed: TrainingSeed = None,
+        **given: object,
+    ) -> None:
+        from plywise.catalog import training  # Every game's commands import this module.
+
+        work = partial(training.train, context.obj, config, budget(episodes, minutes), out)
+        work = partial(work, overrides={**own_settings(**given), "seed": seed})
+        resources = Resources(workers, scheduler)
+        show(partial(work, resources=resources, tensorboard=tensorboard), render, as_json)
+
+    # Typer takes the options from the signature, and the help from the docstring.
+    *shared, _ = inspect.signature(train).parameters.values()
+    train.__signature__ = inspect.Signature([*shared, *own.values()])  # type: ignore[attr-defined]
+    train.__doc__ = own_settings.__doc__
+    return train
 
 
 def show(work: Callable[..., "Status"], render: bool, as_json: bool) -> None:

@@ -27,7 +27,8 @@ KEEP_VERSIONS = 8
 
 def cache_root() -> Path:
     """`PLYWISE_CACHE` if it is set, else the system's place for a user's caches."""
-    return Path(os.environ.get("PLYWISE_CACHE") or platformdirs.user_cache_path("plywise"))
+    usual = platformdirs.user_cache_path("plywise", appauthor=False)
+    return Path(os.environ.get("PLYWISE_CACHE") or usual)
 
 
 def source_files(module_name: str, within: Path = PACKAGE) -> set[Path]:
@@ -48,7 +49,8 @@ def cache_folder(label: str, files: Iterable[Path]) -> Path:
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for file in sorted(files):
         digest.update(file.read_bytes())
-    folder = cache_root() / label / digest.hexdigest()[:16]
+    # Numba adds about 130 characters, and a path on Windows may have only 260.
+    folder = cache_root() / label.removeprefix("plywise.") / digest.hexdigest()[:16]
     with suppress(OSError):  # A cache that cannot be written costs time, and nothing else.
         is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)

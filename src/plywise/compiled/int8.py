@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
+from numba import config, types
+from numba.core import cgutils, codegen
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -36,6 +36,12 @@ class Layers(NamedTuple):
     contexts: Floats
     """(layers, inputs, outputs): what the mean of each input channel adds to the biases"""
     has_context: NDArray[np.bool_]
+
+
+def is_supported() -> bool:
+    """Whether the processor that Numba compiles for has the instruction."""
+    features = config.CPU_FEATURES
+    return "+avx512vnni" in (codegen.get_host_cpu_features() if features is None else features)
 
 
 def pack(matrices: Floats, biases: Floats, contexts: Floats) -> Layers:

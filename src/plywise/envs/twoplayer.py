@@ -6,7 +6,10 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from plywise.errors import InputError
 from plywise.games.twoplayer import Game, Position
+
+RENDER_MODES = ["ansi", "human"]
 
 
 class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
@@ -15,8 +18,10 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, game: Game, render_mode: str | None = None) -> None:
         super().__init__()
+        if render_mode not in (None, *RENDER_MODES):
+            raise InputError(f"render_mode must be ansi or human, not {render_mode!r}")
         name = f"plywise_{type(game).__name__.lower()}_v0"
-        self.metadata = {"name": name, "render_modes": ["ansi"], "is_parallelizable": False}
+        self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.game, self.render_mode = game, render_mode
         self.possible_agents = ["player_0", "player_1"]
         (planes, rows, columns), actions = game.planes_shape(), game.num_actions()
@@ -53,7 +58,9 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
-        elif action is None or not 0 <= action < len(self._legal) or not self._legal[action]:
+        elif action is None or action not in self.action_spaces[self.agent_selection]:
+            raise InputError(f"the action {action} is not in {self.action_spaces['player_0']}")
+        elif not self._legal[action]:
             self.infos[self.agent_selection]["illegal_move"] = True
             self._end(1.0 if self.position.to_play else -1.0)
         else:
@@ -61,8 +68,10 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
             if self.position.is_over:
                 self._end(self.position.result(0))
 
-    def render(self) -> str:
-        return self.game.draw(self.position.state)
+    def render(self) -> str | None:
+        if self.render_mode == "human":
+            print(self.game.draw(self.position.state))
+        return self.game.draw(self.position.state) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -70,6 +79,8 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
     def _move_to(self, position: Position) -> None:
         self.position, self._legal = position, position.legal()
         self.agent_selection = self.possible_agents[position.to_play]
+        if self.render_mode == "human":
+            self.render()
 
     def _end(self, first_players_result: float) -> None:
         self.rewards = {"player_0": first_players_result, "player_1": -first_players_result}

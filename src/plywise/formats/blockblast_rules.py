@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from plywise.formats.settings import Settings, load_settings
+from plywise.formats.settings import Settings, Values, load_settings, validate
 from plywise.games.blockblast import FAMILIES, Dealer, Points, Rules
 from plywise.games.blockblast.pieces import piece_set
 
@@ -37,3 +37,9 @@ class RulesSettings(Settings):
 
 def read_rules(path: Path, dealer: Dealer) -> Rules:
     return load_settings(RulesSettings, {}, path).rules(dealer)
+
+
+def rules_among(settings: Values, dealer: Dealer) -> Rules:
+    """The rules in a run's settings."""
+    own = {key: settings[key] for key in RulesSettings.model_fields if key in settings}
+    return validate(RulesSettings, own).rules(dealer)

@@ -20,8 +20,8 @@ Rows = dict[int, str]
 
 def read_maze(data: bytes, slip: float = 0.0) -> Maze:
     """The maze in a file's contents."""
-    check_size(data, MAX_BYTES)
-    return parse_maze(decode(data) if data else "", slip)
+    check_size(len(data), MAX_BYTES)
+    return parse_maze(decode(data), slip)
 
 
 def parse_maze(text: str, slip: float = 0.0) -> Maze:

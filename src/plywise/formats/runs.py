@@ -18,10 +18,13 @@ import filelock
 
 from plywise.errors import InputError, PlywiseError
 from plywise.formats.checkpoint import Checkpoint, read_checkpoint
+from plywise.formats.text import read_bytes
 from plywise.formats.weights import RUN_WEIGHTS
 
 FORMAT_VERSION = 1
 RUNS = Path("runs")
+MAX_HEADER_BYTES = 64_000
+PAUSES_FOR_A_READER = (0.05, 0.2, 1.0, 3.0)
 
 HEADER = "run.json"
 CONFIG = "config.yaml"
@@ -107,7 +110,7 @@ class Run:
                     file.write(data)
                     file.flush()
                     os.fsync(file.fileno())
-                partial.replace(self.path / name)
+                _replace(self.path / name, partial)
         finally:
             partial.unlink(missing_ok=True)
 
@@ -130,6 +133,16 @@ class Run:
                 f"{self.path / name}: cannot be written: {error.strerror}. "
                 "What was saved before is intact"
             ) from error
+
+
+def _replace(file: Path, new: Path) -> None:
+    """Windows refuses while another program, such as the studio, has the old file open."""
+    for pause in PAUSES_FOR_A_READER:
+        with suppress(PermissionError):
+            new.replace(file)
+            return
+        time.sleep(pause)
+    new.replace(file)
 
 
 @contextmanager
@@ -156,7 +169,7 @@ def open_run(path: Path) -> Run:
     if not (path / HEADER).is_file():
         raise InputError(f"{path}: not a run folder; it has no {HEADER}")
     try:
-        header = json.loads((path / HEADER).read_bytes())
+        header = json.loads(read_bytes(path / HEADER, MAX_HEADER_BYTES))
         is_newer = header["format"] > FORMAT_VERSION
         if not is_newer:
             return Run(path, str(header["game"]), dict(header["figures"]))

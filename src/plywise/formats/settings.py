@@ -1,6 +1,5 @@
 """Settings: pydantic models, filled from a preset, a YAML file and the command line."""
 
-import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,11 +8,11 @@ from typing import Any, TypeVar
 import pydantic
 import yaml
 
-from plywise.errors import InputError
+from plywise.errors import InputError, naming
+from plywise.formats.plain_yaml import parse_yaml
 from plywise.formats.text import decode, read_bytes
 
 MAX_BYTES = 64_000
-MAX_DEPTH = 8
 DEFAULT = "default"
 
 Values = Mapping[str, Any]
@@ -29,15 +28,6 @@ class Settings(pydantic.BaseModel):
 
 
 S = TypeVar("S", bound=Settings)
-
-
-class _Loader(yaml.SafeLoader):
-    """Reads `5e-4` as a number, which YAML 1.1 does not."""
-
-
-_Loader.add_implicit_resolver(
-    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), list("-+0123456789")
-)
 
 
 def load_settings(
@@ -57,10 +47,8 @@ def load_settings(
         place = f"{source}: "
         if not Path(name).exists():
             raise InputError(f"{place}no such file, and the presets are {', '.join(presets)}")
-        try:
-            values = _parse(decode(read_bytes(name, MAX_BYTES)))
-        except InputError as error:
-            raise InputError(f"{place}{error}") from error
+        with naming(source):
+            values = _read(name)
         name = str(values.pop("preset", DEFAULT))
         if name not in presets:
             raise InputError(f"{place}preset: must be {' or '.join(presets)}, not {name!r}")
@@ -76,6 +64,13 @@ def validate(model: type[S], values: Values, place: str = "") -> S:
     except pydantic.ValidationError as error:
         faults = "; ".join(_describe(model, fault) for fault in error.errors()[:5])
         raise InputError(f"{place}{faults}") from error
+
+
+def _read(file: str | Path) -> dict[str, Any]:
+    values = parse_yaml(decode(read_bytes(file, MAX_BYTES)))
+    if not isinstance(values, dict | None):
+        raise InputError("settings are `key: value` lines, with a space after the colon")
+    return values or {}
 
 
 def _describe(model: type[Settings], fault: Mapping[str, Any]) -> str:
@@ -105,41 +100,3 @@ def _merge(base: Values, changes: Values) -> dict[str, Any]:
         both_sections = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         merged[key] = _merge(base[key], value) if both_sections else value
     return merged
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        _check_shape(text)
-        values = yaml.load(text, _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise InputError(f"{line}not valid YAML: {error.problem}") from error
-    except InputError:
-        raise
-    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
-        # PyYAML lets the last three escape for a value that is not what its `!!tag` says.
-        raise InputError(f"not valid YAML: {' '.join(str(error).split()):.100}") from error
-    if not isinstance(values, dict | None):
-        raise InputError("settings are `key: value` lines, with a space after the colon")
-    return values or {}
-
-
-def _check_shape(text: str) -> None:
-    """Refuse what would be lost without a word, or would grow without a bound."""
-    open_nodes: list[list[str | None] | None] = []
-    """For each open section its keys and values so far, in turn; None for an open list."""
-    for event in yaml.parse(text, _Loader):
-        line = f"line {event.start_mark.line + 1 if event.start_mark else 1}"
-        if isinstance(event, yaml.AliasEvent):
-            raise InputError(f"{line}: write the value out in place of *{event.anchor}")
-        if isinstance(event, yaml.NodeEvent) and open_nodes and open_nodes[-1] is not None:
-            seen, word = open_nodes[-1], getattr(event, "value", None)
-            if len(seen) % 2 == 0 and word in seen[::2]:
-                raise InputError(f"{line}: {word} is set twice")
-            seen.append(word)
-        if isinstance(event, yaml.CollectionStartEvent):
-            open_nodes.append([] if isinstance(event, yaml.MappingStartEvent) else None)
-        elif isinstance(event, yaml.CollectionEndEvent):
-            open_nodes.pop()
-        if len(open_nodes) > MAX_DEPTH:
-            raise InputError(f"{line}: nested deeper than the limit of {MAX_DEPTH}")

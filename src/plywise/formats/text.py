@@ -1,7 +1,6 @@
 """Getting a user's file as bytes, and bytes as text."""
 
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 
 import chardet
@@ -14,23 +13,27 @@ STANDARD_INPUT = "-"
 def read_bytes(source: str | Path, limit: int) -> bytes:
     """Read a file, or standard input for `-`, and refuse more than `limit` bytes."""
     try:
-        from_stdin = str(source) == STANDARD_INPUT
-        with nullcontext(sys.stdin.buffer) if from_stdin else Path(source).open("rb") as stream:
-            data = stream.read(limit + 1)
+        if str(source) == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            check_size(size := Path(source).stat().st_size, limit)
+            with Path(source).open("rb") as stream:
+                data = stream.read(size or limit + 1)  # A pipe has no size.
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from error
-    check_size(data, limit)
+    check_size(len(data), limit)
     return data
 
 
-def check_size(data: bytes, limit: int) -> None:
-    if len(data) > limit:
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
         raise InputError(f"larger than the limit of {limit:,} bytes")
 
 
 def decode(data: bytes) -> str:
     """The text in `data`, in whichever encoding it was saved."""
-    encoding = chardet.detect(data, prefer_superset=True)["encoding"]
+    # All of it counts, since the first accent may come near the end.
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise InputError("not a text file")
     return data.decode(encoding, errors="replace")

@@ -10,10 +10,13 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from plywise.errors import InputError
+from plywise.errors import InputError, naming
+from plywise.formats.text import check_size
 
 FORMAT_VERSION = 1
 RUN_WEIGHTS = "model.safetensors"
+MAX_BYTES = 2**31
+DAMAGE = (safetensors.SafetensorError, json.JSONDecodeError, KeyError, RecursionError, TypeError)
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,15 @@ def read_weights(path: Path, game: str) -> Weights:
         path /= RUN_WEIGHTS
     if not path.is_file():
         raise InputError(f"{path}: no such weights file")
+    with naming(path):
+        check_size(path.stat().st_size, MAX_BYTES)
     try:
         with safetensors.safe_open(path, "numpy") as file:
             header = json.loads((file.metadata() or {})["plywise"])
             if header["format"] > FORMAT_VERSION:
                 raise InputError(f"{path}: written by a newer Plywise; upgrade to open it")
-            weights = Weights(header["game"], header["config"], file.get_tensors())
-    except (safetensors.SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
+            weights = Weights(header["game"], {**header["config"]}, file.get_tensors())
+    except DAMAGE as error:
         raise InputError(f"{path}: damaged, or not a Plywise weights file") from error
     if weights.game != game:
         raise InputError(f"{path}: these weights play {weights.game}, not {game}")

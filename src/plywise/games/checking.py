@@ -1,11 +1,9 @@
 """Testing a user's game by random play, and explaining each fault in the terms of their file."""
 
 import inspect
-import re
 import warnings
 from collections import Counter
 from itertools import pairwise
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +11,7 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from plywise.compiled.binding import generic
 from plywise.errors import InputError
+from plywise.games.compile_errors import explain_compile_error
 from plywise.games.loading import place_of
 from plywise.games.twoplayer import Extras, Game, Mask, Planes, Position, State, compiled
 
@@ -197,7 +196,7 @@ class _Checker:
             try:
                 end = compiled(_probe, self.game)(state, following.moves[-1], mask, seen)
             except (NumbaError, UnsupportedBytecodeError, TypeError, ValueError) as error:
-                raise InputError(_explain(error, self.file)) from error
+                raise InputError(explain_compile_error(error, self.file)) from error
             value = following.result(following.to_play) * following.is_over
             for method, same in {
                 "legal": np.array_equal(mask, legal),
@@ -226,26 +225,3 @@ def _probe(game: Any, state: State, action: int, mask: Mask, planes: Planes) -> 
 
 def _is_whole(number: object) -> bool:
     return isinstance(number, int | np.integer)
-
-
-ADVICE = {
-    "Untyped global name|reflected|Cannot determine Numba type": (
-        "compiled methods can use numbers, tuples, NumPy arrays and plain functions, "
-        "but not a global list, dict or object"
-    ),
-    "unify": "a variable or a result must keep one type on every path",
-    "": "compiled methods can use numbers, tuples, loops and most of NumPy",
-}
-
-
-def _explain(error: Exception, file: str) -> str:
-    """Numba nests its messages. The innermost gives the cause, and the user's line."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    innermost = re.split(r"Failed in nopython mode pipeline.*\n", text)[-1].strip()
-    cause = " ".join(re.split(r'File "|There are \d|During:|Raised from', innermost)[0].split())
-    cause = re.sub(r"No implementation of .* >>>", "it has no", cause)
-    cause = re.sub(r"(?:, defined at|, assigned to).*|_[0-9a-f]{12}\b|<iv=None>", "", cause)
-    advice = next(advice for sign, advice in ADVICE.items() if re.search(sign, innermost))
-    found = re.search(rf"{re.escape(Path(file).name)}\"?(?:, line | \()(\d+)", innermost)
-    place = f"{file}, line {found[1]}" if found else file
-    return f"{place}: Numba cannot compile this ({cause[:300]}); {advice}"

@@ -14,15 +14,19 @@ from plywise.games.twoplayer import Mask, Planes, State, Symmetry
 
 ROWS, COLUMNS = 6, 7
 OWN, TAKEN, MOVES = range(3)
+PLANES = 16
 COLUMN = (1 << ROWS) - 1
 BOTTOM: int = sum(1 << 7 * column for column in range(COLUMNS))
 BOARD = BOTTOM * COLUMN
+ODD_ROWS = BOTTOM * 0b010101
+STEPS = (1, 6, 7, 8)
+"""From one cell of a line to the next: up, the two diagonals, and across."""
 
 
 @jit
 def _has_four(discs: int) -> bool:
     found = 0
-    for step in (1, 6, 7, 8):
+    for step in STEPS:
         pairs = discs & discs >> step
         found |= pairs & pairs >> 2 * step
     return found != 0
@@ -32,7 +36,7 @@ def _has_four(discs: int) -> bool:
 def _threats(discs: int, taken: int) -> int:
     """The empty cells that would complete a line of `discs`."""
     cells = 0
-    for step in (1, 6, 7, 8):
+    for step in STEPS:
         before, after = discs << step, discs >> step
         cells |= before & discs << 2 * step & (discs << 3 * step | after)
         cells |= after & discs >> 2 * step & (discs >> 3 * step | before)
@@ -52,6 +56,42 @@ def _sensible(own: int, taken: int) -> int:
         return playable & _threats(own, taken)
     moves = playable & threats or playable
     return moves & ~(threats >> 1) or moves
+
+
+@jit
+def _on_lines(room: int, discs: int) -> int:
+    """The cells of each line of four that lies in `room` and holds at least two of `discs`."""
+    cells = 0
+    for step in STEPS:
+        a, b, c, d = discs, discs >> step, discs >> 2 * step, discs >> 3 * step
+        pairs = room & room >> step
+        starts = pairs & pairs >> 2 * step & (a & b | c & d | (a | b) & (c | d))
+        halves = starts | starts << step
+        cells |= halves | halves << 2 * step
+    return cells
+
+
+@jit
+def _prospects(own: int, taken: int, rows: int) -> tuple[int, int, int, int, int, int]:
+    """One side's discs and threats; its open lines, those with two discs, and those that need
+    only its own `rows` or only the others.
+
+    When a column fills by turns, the first player gets the odd rows and the second the even. So
+    no line is open above an opponent's threat in their rows, or above a threat that both share.
+    """
+    threats = _threats(own, taken)
+    roof, free = _threats(own ^ taken, taken) & (~rows | threats), BOARD & ~taken
+    for _ in range(ROWS - 1):
+        roof = roof << 1 & BOARD
+        free &= ~roof
+    return (
+        own,
+        threats,
+        _on_lines(own | free, -1),
+        _on_lines(own | free, own) & free,
+        _on_lines(own | free & rows, -1),
+        _on_lines(own | free & ~rows, -1),
+    )
 
 
 class ConnectFour(NamedTuple):
@@ -78,25 +118,21 @@ class ConnectFour(NamedTuple):
         return state[MOVES] == ROWS * COLUMNS, 0.0
 
     def planes_shape(self) -> tuple[int, int, int]:
-        return 8, ROWS, COLUMNS
+        return PLANES, ROWS, COLUMNS
 
     def observe(self, state: State, out: Planes) -> None:
-        """Each side's discs and threats, the playable cells, odd rows, the mover, and ones."""
-        own, taken = state[OWN], state[TAKEN]
+        """The mover's prospects and the opponent's, the mover's rows, the moves, and ones."""
+        own, taken, rows = state[OWN], state[TAKEN], ODD_ROWS << (state[MOVES] & 1)
         planes = (
-            own,
-            own ^ taken,
-            _threats(own, taken),
-            _threats(own ^ taken, taken),
-            _playable(taken),
-            BOTTOM * 0b010101,
-            BOARD * (state[MOVES] & 1),
-            BOARD + 0,
+            _prospects(own, taken, rows)
+            + _prospects(own ^ taken, taken, ~rows)
+            + (rows, _playable(taken), _sensible(own, taken), BOARD + 0)
         )
-        for plane in range(len(planes)):
+        for plane in range(PLANES):
+            cells = planes[plane]
             for row in range(ROWS):
                 for column in range(COLUMNS):
-                    out[plane, row, column] = planes[plane] >> 7 * column + ROWS - 1 - row & 1
+                    out[plane, row, column] = cells >> 7 * column + ROWS - 1 - row & 1
 
     def move_name(self, action: int) -> str:
         return str(action + 1)
@@ -120,11 +156,15 @@ class ConnectFour(NamedTuple):
         return _playable(state[TAKEN]) & _threats(state[OWN], state[TAKEN]) != 0
 
     def vary(self, state: State, random: int) -> None:
-        """Begin with up to 11 random moves, so that self-play meets unusual positions too."""
-        for _ in range(below(random, 12)):
-            random = scramble(random)
-            if not self.can_win(state):
-                self.step(state, self.random_move(state, random))
+        """Begin with random moves, so that self-play meets unusual positions too."""
+        for _ in range(below(random, 12 if random & 3 else 24)):
+            if self.can_win(state):
+                break
+            moves, column = _sensible(state[OWN], state[TAKEN]), COLUMNS
+            while not moves >> 7 * column & COLUMN:
+                random = scramble(random)
+                column = below(random, COLUMNS)
+            self.step(state, column)
 
     def mark_columns(self, cells: int, out: Mask) -> None:
         for column in range(COLUMNS):
@@ -132,7 +172,7 @@ class ConnectFour(NamedTuple):
 
     def rows(self, state: State) -> list[str]:
         """The board from the top, with `X` for the first player and `O` for the second."""
-        planes = np.zeros(self.planes_shape(), np.float32)
-        self.observe(state, planes)
-        marks = np.array(list(".OX" if self.to_play(state) else ".XO"))
-        return ["".join(row) for row in marks[(planes[0] + 2 * planes[1]).astype(int)]]
+        bits = 7 * np.arange(COLUMNS) + np.arange(ROWS)[::-1, None]
+        marks = np.array(list(".XO" if self.to_play(state) else ".OX"))
+        discs = (state[TAKEN] >> bits & 1) + (state[OWN] >> bits & 1)
+        return ["".join(row) for row in marks[discs]]

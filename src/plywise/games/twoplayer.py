@@ -90,6 +90,12 @@ def compiled(kernel: Callable[Concatenate[Any, P], R], game: Game) -> Callable[P
     return bind(kernel, game, Extras)
 
 
+def moves_are_cells(game: Game) -> bool:
+    """Whether action `i` is taken to be cell `i`, with perhaps a pass after them."""
+    _, rows, columns = game.planes_shape()
+    return game.num_actions() - rows * columns in (0, 1)
+
+
 def all_symmetries(game: Game) -> Symmetry:
     """The game's symmetries as the rows of two tables, with the identity first."""
     _, rows, columns = game.planes_shape()

@@ -6,8 +6,8 @@ A family of games plugs in with two functions in `plywise.catalog.<family>`:
     def new_trainer(game: str, settings: Settings, resources: Resources) -> Trainer
 
 The first is usually one call to `formats.settings.load_settings`; the seed is one of the
-settings. `train` and `resume` both go through the two, and the family's `train_command` calls
-`cli.training.train`. This module and the driver import no torch.
+settings. `train` and `resume` both go through the two, and `cli.training.command` makes the
+family's `train_command`. This module and the driver import no torch.
 """
 
 from collections.abc import Callable, Iterator, Mapping

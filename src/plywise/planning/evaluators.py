@@ -26,6 +26,8 @@ class Evaluator(Protocol):
 
 
 class Judge(Evaluator, Protocol):
+    def reseed(self, seed: int) -> None: ...
+
     def ownership(self, state: State) -> Planes:
         """For a game with territory: (rows, columns), from −1 to 1 for the mover's cells."""
 
@@ -36,9 +38,12 @@ class Rollouts:
     def __init__(self, game: Game, seed: int = 0) -> None:
         self._game = game
         self._roll_out = compiled(roll_out, game)
-        self._random = np.array([scramble(seed % 2**63)])
         self._mask = np.zeros(game.num_actions(), np.bool_)
         self._priors = np.ones((1, game.num_actions()), np.float32)
+        self.reseed(seed)
+
+    def reseed(self, seed: int) -> None:
+        self._random = np.array([scramble(seed % 2**63)])
 
     def __call__(self, states: State) -> tuple[Floats, Floats]:
         values = np.empty(len(states), np.float32)

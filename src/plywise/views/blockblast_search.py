@@ -20,7 +20,7 @@ LEADING = 3
 def search_tree(position: Position, depth: int, gamma: float) -> RenderableType:
     """The leading branches and greedy's, each with its rewards and its backed-up values."""
     found = branches(position, depth, gamma)
-    heading = f"Bellman look-ahead to depth {depth}, γ = {gamma:g}: "
+    heading = f"Bellman look-ahead to depth {depth}, gamma {gamma:g}: "
     tree = Tree(Text(heading + count(len(found), "legal action"), "bold"), guide_style="dim")
     if not found:
         return tree

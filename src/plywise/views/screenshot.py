@@ -5,7 +5,9 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
+
+from plywise.views.style import font
 
 Box = tuple[float, float, float, float]
 Mask = NDArray[np.bool_]
@@ -77,6 +79,6 @@ def _label(pen: ImageDraw.ImageDraw, box: Box, move: int) -> None:
     left, top, right, bottom = box
     width, height = right - left, bottom - top
     pen.rounded_rectangle(box, 0.14 * height, MOVE_COLOURS[move], INK, round(0.03 * height))
-    font = ImageFont.load_default(min(0.62 * height, 1.25 * width))
+    digits = font(round(min(0.62 * height, 1.25 * width)))
     middle = left + width / 2, top + height / 2
-    pen.text(middle, str(move + 1), INK, font, "mm", stroke_width=0.012 * height)
+    pen.text(middle, str(move + 1), INK, digits, "mm", stroke_width=0.012 * height)

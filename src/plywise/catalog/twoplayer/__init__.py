@@ -8,6 +8,7 @@ from plywise.catalog.twoplayer.agents import (
     analyse,
     load_judge,
     new_analysis,
+    open_game_for,
     open_player,
     review_game,
 )
@@ -29,6 +30,7 @@ __all__ = [
     "new_analysis",
     "new_trainer",
     "open_game",
+    "open_game_for",
     "open_player",
     "play_game",
     "read_moves",

@@ -4,14 +4,15 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from plywise import models
-from plywise.catalog.twoplayer.games import Rules
+from plywise.catalog.trained import trained_with, weights_path
+from plywise.catalog.twoplayer.games import Rules, open_game
 from plywise.errors import InputError
 from plywise.formats.gtp.client import PATIENCE, GtpPlayer
 from plywise.formats.sgf import Record
 from plywise.games.go import Go
+from plywise.games.loading import Options
 from plywise.games.twoplayer import Game, Position
 from plywise.planning.analysis import Analysis
 from plywise.planning.evaluators import Judge, Rollouts
@@ -22,6 +23,7 @@ from plywise.planning.search import UNLIMITED, Search
 from plywise.planning.selection import Rule
 
 BEST, RANDOM, ROLLOUT, GTP = "best", "random", "rollout", "gtp:"
+NAMES = (BEST, ROLLOUT, RANDOM)
 SIMULATIONS = 1600
 WIDTH = 8
 SIMULATIONS_PER_LEAF = 100
@@ -63,16 +65,22 @@ class Agent:
         return 1 if self.classic else max(1, min(WIDTH, wanted))
 
 
+def open_game_for(name: str, agents: Iterable[str], options: Options) -> Rules:
+    """The game with the settings that the first trained agent learned, unless `options` differ."""
+    rules = open_game(name, options)
+    trained = trained_with(rules.name, agents, NAMES).get("game")
+    return open_game(name, {**trained, **options}) if isinstance(trained, dict) else rules
+
+
 def load_judge(rules: Rules, agent: Agent) -> Judge:
-    """The agent's evaluator. For a user's game, `best` is `rollout`."""
-    path = models.shipped(rules.name) if agent.name == BEST else Path(agent.name)
-    if agent.name == ROLLOUT or (agent.name == BEST and rules.file):
-        return Rollouts(rules.game, agent.seed)
+    """The agent's evaluator. For a game with no shipped network, `best` is `rollout`."""
     if agent.name in (RANDOM, "human") or agent.name.startswith(GTP):
         raise InputError(f"{agent.name} has no search; use {BEST}, {ROLLOUT}, or trained weights")
-    if not (agent.name and path.exists()):
-        names = f"{BEST}, {ROLLOUT}, {RANDOM}, a run folder or a weights file"
-        raise InputError(f"no agent {agent.name!r}; an agent is {names}")
+    path = models.shipped(rules.name)
+    if agent.name == ROLLOUT or (agent.name == BEST and (rules.file or not path.exists())):
+        return Rollouts(rules.game, agent.seed)
+    if agent.name != BEST:
+        path = weights_path(agent.name, NAMES)
     from plywise.learning.selfplay.loading import load_evaluator  # PyTorch is slow to import.
 
     return load_evaluator(path, rules.name, rules.game, agent.seed)
@@ -95,14 +103,16 @@ def review_game(record: Record, judge: Judge, agent: Agent) -> Iterable[Judgemen
     return review(record.turns, record.end, lambda position: analyse(position, judge, agent))
 
 
-def new_search(rules: Rules, agent: Agent, judge: Judge) -> Search:
+def new_search(rules: Rules, agent: Agent, judge: Judge, tables: int = 1) -> Search:
     rule = agent.rule(rules.game, judge)
-    return Search(rules.game, judge, rule, width=agent.width)
+    return Search(rules.game, judge, rule, games=tables, width=agent.width)
 
 
 @contextmanager
-def open_player(rules: Rules, agent: Agent, courteous: bool = False) -> Iterator[Player]:
-    """A player for one game at a time. A Go player is `courteous` when it faces a person."""
+def open_player(
+    rules: Rules, agent: Agent, courteous: bool = False, tables: int = 1
+) -> Iterator[Player]:
+    """A Go player sits at one table only, and is `courteous` when it faces a person."""
     if agent.name == RANDOM:
         yield RandomPlayer(agent.seed)
     elif agent.name.startswith(GTP):
@@ -112,7 +122,7 @@ def open_player(rules: Rules, agent: Agent, courteous: bool = False) -> Iterator
             yield program
     else:
         judge = load_judge(rules, agent)
-        search = new_search(rules, agent, judge)
+        search = new_search(rules, agent, judge, tables)
         search.run(1)  # Compiling is not part of the first move's time.
         if isinstance(rules.game, Go):
             yield GoPlayer(search, judge, agent.effort, courteous)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plywise import catalog
-from plywise.errors import InputError, PlywiseError
+from plywise.errors import InputError, PlywiseError, naming
 from plywise.formats.sgf import MAX_BYTES, Record, read_sgf
 from plywise.formats.text import STANDARD_INPUT, decode, read_bytes
 from plywise.games.checking import Findings, check_game
@@ -64,17 +64,14 @@ def read_record(source: str | Path, komi: float | None = None) -> Record:
 def read_moves(game: Game, text: str) -> Record:
     """The moves so far, with commas between. Names of one character need none."""
     if text == STANDARD_INPUT:
-        data = read_bytes(text, MAX_MOVES_BYTES)
-        text = decode(data) if data.strip() else ""
+        text = decode(read_bytes(text, MAX_MOVES_BYTES))
     names = re.split("[,\r\n]", text)
     if all(len(game.move_name(action)) == 1 for action in range(game.num_actions())):
         names = [mark for name in names for mark in name]
     turns, position = [], Position.start(game)
     for number, name in enumerate(filter(str.strip, names), 1):
-        try:
+        with naming(f"move {number}"):
             turns.append(Turn(position, position.action_named(name)))
-        except InputError as error:
-            raise InputError(f"move {number}: {error}") from error
         position = position.after(turns[-1].action)
     return Record(turns, position, [])
 

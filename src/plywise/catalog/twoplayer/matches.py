@@ -24,6 +24,9 @@ from plywise.planning.players import RESIGN, Player
 from plywise.planning.search import UNLIMITED
 from plywise.views.twoplayer import side_names, status_line
 
+MOST_TABLES = 32
+EDGES_AT_ONCE = 1_000_000
+
 
 class Ending(NamedTuple):
     words: str
@@ -74,12 +77,15 @@ class Match:
             if self.folder:
                 self.folder.mkdir(parents=True, exist_ok=True)
             totals = {"wins": 0, "losses": 0, "draws": 0}
+            tables = min(len(seeds), self._most_tables(agent))
             with (
-                open_player(self.rules, replace(agent, seed=seeds[0])) as first,
-                open_player(self.rules, replace(self.against, seed=seeds[0] // 2)) as second,
+                open_player(self.rules, replace(agent, seed=seeds[0]), tables=tables) as first,
+                open_player(
+                    self.rules, replace(self.against, seed=seeds[0] // 2), tables=tables
+                ) as second,
             ):
                 games = play_match(
-                    self.rules.game, (first, second), seeds, 1, self.opening, self.max_moves
+                    self.rules.game, (first, second), seeds, tables, self.opening, self.max_moves
                 )
                 try:
                     for played in games:
@@ -95,6 +101,12 @@ class Match:
                     ) from error
 
         return play
+
+    def _most_tables(self, agent: Agent) -> int:
+        """Games side by side fill the network's batches, while their trees have room."""
+        simulations = max(agent.effort.simulations, self.against.effort.simulations)
+        fitting = EDGES_AT_ONCE // (simulations * self.rules.game.num_actions())
+        return 1 if isinstance(self.rules.game, Go) else max(1, min(MOST_TABLES, fitting))
 
     def _save(self, played: MatchGame, agent: Agent) -> None:
         if self.folder is None:

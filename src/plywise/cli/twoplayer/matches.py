@@ -54,7 +54,7 @@ def play_command(
     classic: flags.Classic = False,
     size: flags.Size = None,
     komi: flags.Komi = None,
-    assignments: flags.Assignments = None,
+    assignments: options.Assignments = None,
     record: Annotated[
         Path | None,
         options.output_file("--record", "Save a GIF, or for Go an SGF.", (".gif", ".sgf")),
@@ -64,11 +64,11 @@ def play_command(
     seed: options.Seed = 0,
 ) -> None:
     """Play against an agent, or watch two agents."""
-    rules = twoplayer.open_game(context.obj, flags.game_options(assignments, size, komi))
+    names = (name, against) if against else (HUMAN, BEST if name == HUMAN else name)
+    rules = twoplayer.open_game_for(context.obj, names, flags.game_options(assignments, size, komi))
     is_go, as_sgf = isinstance(rules.game, Go), bool(record and record.suffix.lower() == ".sgf")
     if as_sgf and not is_go:
         raise InputError(f"{record}: only Go is recorded as SGF; use a .gif")
-    names = (name, against) if against else (HUMAN, BEST if name == HUMAN else name)
     agent, typed = Agent(BEST, simulations, seconds, classic, seed, timeout), HUMAN in names
     last, result = Position.start(rules.game), "Void"
 
@@ -116,7 +116,7 @@ def eval_command(
     classic: flags.Classic = False,
     size: flags.Size = None,
     komi: flags.Komi = None,
-    assignments: flags.Assignments = None,
+    assignments: options.Assignments = None,
     opening: Annotated[
         int | None,
         typer.Option(
@@ -135,10 +135,11 @@ def eval_command(
     as_json: options.Json = False,
 ) -> None:
     """Play a match with colours swapped and varied openings, and report Elo."""
-    rules = twoplayer.open_game(context.obj, flags.game_options(assignments, size, komi))
+    names, given = names or [BEST], flags.game_options(assignments, size, komi)
+    rules = twoplayer.open_game_for(context.obj, [*names, against], given)
     agent = Agent(BEST, simulations, seconds, classic, timeout=timeout)
     opponent = replace(agent, name=against, simulations=against_simulations or simulations)
     match = Match(rules, opponent, opening, max_moves or math.inf, save)
-    contestants = {name: match.contestant(replace(agent, name=name)) for name in names or [BEST]}
+    contestants = {name: match.contestant(replace(agent, name=name)) for name in names}
     with rules.explaining_faults():
         compare(contestants, MEASURES, games, seed, plot, as_json)

@@ -1,7 +1,8 @@
 """`solve` for two-player games: rank the moves in a position, or review a whole game."""
 
+from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Group
@@ -45,14 +46,14 @@ def solve_command(
         Path | None, options.output_file("--save", "Go: where --review writes its SGF.", (".sgf",))
     ] = None,
     komi: flags.Komi = None,
-    assignments: flags.Assignments = None,
+    assignments: options.Assignments = None,
     explain: options.Explain = False,
     plot: options.Picture = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Rank the moves in a position, with their visits, priors and values."""
-    rules = twoplayer.open_game(context.obj, flags.game_options(assignments, komi=komi))
+    rules = twoplayer.open_game_for(context.obj, [name], flags.game_options(assignments, komi=komi))
     is_go = isinstance(rules.game, Go)
     if review and move:
         raise InputError("give either --review or --move")
@@ -62,7 +63,12 @@ def solve_command(
         raise InputError(f"{save}: --save would overwrite the record; choose another name")
     usual = REVIEW_SIMULATIONS if review and not seconds else None
     agent = Agent(name, simulations or usual, seconds, classic, seed)
-    twoplayer.load_judge(rules, agent)  # A wrong agent is one error, and not one for each input.
+
+    @lru_cache(maxsize=4)
+    def judge_for(game: Any) -> Judge:
+        return twoplayer.load_judge(rules._replace(game=game), agent)
+
+    judge_for(rules.game)  # A wrong agent is one error, and not one for each input.
 
     def solve(source: str) -> Answer:
         record = (
@@ -70,7 +76,8 @@ def solve_command(
             if is_go
             else twoplayer.read_moves(rules.game, source)
         )
-        judge = twoplayer.load_judge(rules._replace(game=record.end.game), agent)
+        judge = judge_for(record.end.game)
+        judge.reseed(seed)  # An answer does not depend on the inputs before it.
         with rules.explaining_faults():
             if review:
                 return _reviewed(

@@ -16,6 +16,7 @@ from plywise.planning.players import RESIGN, Tables
 MAX_LINE = 100_000
 MAX_LINES = 10_000
 PATIENCE = 120.0
+CLEANUP = "kgs-genmove_cleanup"
 
 
 class GtpPlayer:
@@ -79,7 +80,7 @@ class GtpPlayer:
             self._begin_game(position)
         for number in range(len(self._known or ()), len(moves)):
             self.ask(f"play {'bw'[number % 2]} {game.move_name(moves[number])}")
-        answer, self._known = self.ask(f"genmove {'bw'[position.to_play]}"), None
+        answer, self._known = self.ask(f"{self._genmove} {'bw'[position.to_play]}"), None
         if answer.lower() == "resign":
             return RESIGN
         with suppress(InputError):
@@ -92,6 +93,8 @@ class GtpPlayer:
         game, self._known, self._seed = go_of(position), (), self._seed + 1
         for command in (f"boardsize {game.size}", "clear_board", f"komi {game.komi:g}"):
             self.ask(command)
+        # A match counts every stone as alive, so the program must not pass over dead ones.
+        self._genmove = CLEANUP if self.ask(f"known_command {CLEANUP}") == "true" else "genmove"
         if self.ask("known_command set_random_seed") == "true":
             self.ask(f"set_random_seed {self._seed % 2**31}")
 

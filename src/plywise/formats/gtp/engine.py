@@ -1,8 +1,11 @@
 """The GTP commands of a Go engine."""
 
 import math
+import re
+import sys
 import time
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
 
@@ -14,7 +17,7 @@ from plywise.formats.gtp.clock import Clock
 from plywise.formats.gtp.server import Reply
 from plywise.formats.text import read_bytes
 from plywise.games import go_positions as go
-from plywise.games.go import SIZES, Go
+from plywise.games.go import MAX_KOMI, SIZES, Go
 from plywise.games.go_board import BLACK, EMPTY, WHITE
 from plywise.games.twoplayer import Position
 from plywise.planning.analysis import chance, expected_line, ranked_moves
@@ -79,7 +82,9 @@ class Engine:
         self._clocks = [replace(self._full_clock) for _ in range(2)]
 
     def komi(self, komi: str) -> None:
-        self._history = [go.with_komi(position, _number(komi)) for position in self._history]
+        """An engine must accept any. Past the limit, more komi changes no game."""
+        points = max(-MAX_KOMI, min(MAX_KOMI, _number(komi)))
+        self._history = [go.with_komi(position, points) for position in self._history]
 
     def get_komi(self) -> str:
         return f"{self.game.komi:g}"
@@ -92,7 +97,8 @@ class Engine:
             self._history.append(position.after(go.vertex(self.game, vertex)))
 
     def is_legal(self, colour: str, vertex: str) -> str:
-        return str(int(self._turn_of(colour).legal()[go.vertex(self.game, vertex)]))
+        position, action = self._turn_of(colour), self._action(vertex)
+        return str(int(action is not None and position.legal()[action]))
 
     def undo(self) -> None:
         if len(self._history) == 1:
@@ -132,20 +138,22 @@ class Engine:
         return self._set_handicap(go.handicap_points(size, min(wanted, most)))
 
     def set_free_handicap(self, *vertices: str) -> None:
-        points, passing = [go.vertex(self.game, name) for name in vertices], self.game.size**2
-        if not 2 <= len(set(points) - {passing}) == len(points) < passing:
+        points, passing = list(map(self._action, vertices)), self.game.size**2
+        on_board = {point for point in points if point is not None and point != passing}
+        if not 2 <= len(on_board) == len(points) < passing:
             raise InputError("bad vertex list")
-        self._set_handicap(points)
+        self._set_handicap(sorted(on_board))
 
-    def loadsgf(self, file: str, before_move: str = str(sgf.MAX_VALUES + 1)) -> str:
+    def loadsgf(self, file: str, before_move: str = str(sgf.MAX_VALUES + 1)) -> None:
         number = _whole(before_move)
         try:
             record = sgf.read_sgf(read_bytes("./-" if file == "-" else file, sgf.MAX_BYTES))
         except InputError as error:
-            raise InputError(f"cannot load file: {error}") from error
+            # The protocol fixes the reply. Board programs show this stream in their consoles.
+            print(f"{file!a}: {error}", file=sys.stderr)
+            raise InputError("cannot load file") from error
         position = record.before_move(number)
         self._set_history([*(turn.before for turn in record.turns[: number - 1]), position])
-        return "white" if position.to_play else "black"
 
     def showboard(self) -> str:
         return f"\n{self.game.draw(self.position.state)}"
@@ -225,6 +233,14 @@ class Engine:
                     + " ".join(step.move for step in expected_line(search, edge))
                 )
         return " ".join(parts)
+
+    def _action(self, vertex: str) -> int | None:
+        """None for a point that lies off this board."""
+        if not re.fullmatch(r"pass|[a-hj-z][1-9][0-9]?", vertex, re.IGNORECASE):
+            raise InputError("syntax error")
+        with suppress(InputError):
+            return go.vertex(self.game, vertex)
+        return None
 
     def _turn_of(self, colour: str) -> Position:
         return go.with_turn(self.position, _colour(colour))

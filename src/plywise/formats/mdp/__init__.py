@@ -12,5 +12,5 @@ MAX_BYTES = 512 * 2**20
 
 def read_mdp(data: bytes) -> Process:
     """The process in a file's contents, whatever the file is called."""
-    check_size(data, MAX_BYTES)
+    check_size(len(data), MAX_BYTES)
     return read_npz(data) if data.startswith(b"PK\x03\x04") else read_csv(data)

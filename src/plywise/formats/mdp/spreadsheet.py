@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from plywise.errors import InputError
 from plywise.formats.mdp.numerals import decimal_mark, parse_number
 from plywise.formats.mdp.process import Process, tabulate
+from plywise.formats.mdp.spelling import find_twins
 from plywise.formats.text import check_size, decode
 
 MAX_CSV_BYTES = 64 * 2**20
@@ -43,8 +44,8 @@ class _Layout(NamedTuple):
 
 def read_csv(data: bytes) -> Process:
     """A state that is only ever a next state is an end."""
-    check_size(data, MAX_CSV_BYTES)
-    text = normalize("NFC", decode(data)).lstrip("\ufeff").rstrip("\x1a") if data else ""
+    check_size(len(data), MAX_CSV_BYTES)
+    text = normalize("NFC", decode(data)).lstrip("\ufeff").rstrip("\x1a")
     layout = _layout(text)
     # Each distinct word is numbered as it first appears, and is then read only once.
     names, verbs, numerals = (defaultdict[str, int](count().__next__) for _ in range(3))
@@ -159,14 +160,13 @@ def _check_ends(
     lines: NDArray[np.int64],
 ) -> None:
     """Refuse an end that looks like another state's name, typed a little differently."""
-    if not (ends := np.setdiff1d(targets, states)).size:
-        return
-    plain = [" ".join(normalize("NFKC", name).casefold().rstrip(".").split()) for name in names]
-    known = {plain[state]: names[state] for state in np.unique(states).tolist()}
-    for end in ends.tolist():
-        if twin := known.get(plain[end]):
-            line = lines[np.argmax(targets == end)]
-            raise InputError(f"line {line}: no row starts from {names[end]!r}; is it {twin!r}?")
+    ends = {names[end]: end for end in np.setdiff1d(targets, states).tolist()}
+    if twins := find_twins(ends, (names[state] for state in np.unique(states).tolist())):
+        end, twin = twins
+        raise InputError(
+            f"line {lines[np.argmax(targets == ends[end])]}: no row starts from {end!r}; is it "
+            f"{twin!r}? If it is an end, give it a row that stays there, with reward 0"
+        )
 
 
 def _slots(

@@ -8,7 +8,17 @@ from numpy.typing import ArrayLike
 
 from plywise.compiled.bits import signed
 from plywise.errors import InputError
-from plywise.games.blockblast.board import HAND_SIZE, SIZE, USED, Hand, fits, pack, place, unpack
+from plywise.games.blockblast.board import (
+    HAND_SIZE,
+    SIZE,
+    USED,
+    Cells,
+    Hand,
+    fits,
+    pack,
+    place,
+    unpack,
+)
 from plywise.games.blockblast.pieces import STANDARD, piece_word
 from plywise.games.blockblast.points import Combo, Points, score_move
 
@@ -68,7 +78,7 @@ class Position(NamedTuple):
 
     @staticmethod
     def from_arrays(board: ArrayLike, hand: HandLike) -> "Position":
-        return Position(board_word(board), hand_words(hand))
+        return Position(pack(board_cells(board)), hand_words(hand))
 
     @property
     def pieces_left(self) -> int:
@@ -84,6 +94,11 @@ class Position(NamedTuple):
     def legal_moves(self) -> list[Move]:
         anchors = [unpack(fits(self.board, piece)) for piece in self.hand]
         return [MOVES[action] for action in np.flatnonzero(anchors)]
+
+    def has_full_plan(self) -> bool:
+        """Whether some order places every piece that is left."""
+        following = (self.play(move).after for move in self.legal_moves())
+        return not self.pieces_left or any(position.has_full_plan() for position in following)
 
     def play(self, move: tuple[int, int, int], points: Points = Points()) -> Step:
         slot, row, col = move = Move(*map(int, move))
@@ -104,19 +119,20 @@ class Position(NamedTuple):
         return steps
 
 
-def board_word(board: ArrayLike) -> int:
+def board_cells(board: ArrayLike) -> Cells:
     cells = np.asarray(board)
     if cells.shape != (SIZE, SIZE) or cells.dtype.kind not in "biuf":
         raise InputError(
             f"a board must be 8×8 booleans or numbers, not {cells.shape} {cells.dtype}"
         )
-    return pack(cells.astype(bool, copy=False))
+    return cells.astype(bool, copy=False)
 
 
 def hand_words(hand: HandLike) -> Hand:
     if len(hand) != HAND_SIZE:
         raise InputError(f"a hand has {HAND_SIZE} slots, not {len(hand)}")
-    first, second, third = hand
+    # NumPy's scalars are several times slower than Python's.
+    first, second, third = hand.tolist() if isinstance(hand, np.ndarray) else hand
     return _slot_word(first), _slot_word(second), _slot_word(third)
 
 

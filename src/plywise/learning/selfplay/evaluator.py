@@ -4,7 +4,8 @@ import numpy as np
 import torch
 
 from plywise.games.twoplayer import Game, Planes, State, all_symmetries, compiled
-from plywise.learning.selfplay.network import Network, Prediction, hardware
+from plywise.learning.selfplay.hardware import hardware
+from plywise.learning.selfplay.network import Convolutional, Network, Prediction
 from plywise.learning.selfplay.quantised import QuantisedTrunk, can_quantise
 from plywise.planning.evaluators import Floats, observe_all
 
@@ -13,17 +14,26 @@ class NetworkEvaluator:
     """Takes over a network, for inference alone. It sees each batch in a random symmetry."""
 
     def __init__(
-        self, game: Game, network: Network, seed: int = 0, lead_weight: float = 0.0
+        self,
+        game: Game,
+        network: Network,
+        seed: int = 0,
+        lead_weight: float = 0.0,
+        dtype: torch.dtype | None = None,
     ) -> None:
-        self._device, self._dtype = hardware()
-        if self._device.type == "cpu" and can_quantise(network.trunk):
+        self._device, self._dtype = hardware()[0], dtype or hardware()[1]
+        on_cpu = self._device.type == "cpu"
+        if on_cpu and isinstance(network, Convolutional) and can_quantise(network.trunk):
             network.trunk, self._dtype = QuantisedTrunk(network.trunk), torch.float32
         self._network = network.to(self._device, self._dtype)
         self._observe, self._shape = compiled(observe_all, game), game.planes_shape()
         self._cells, self._actions = all_symmetries(game)
         self._cells_back, self._actions_back = self._cells.argsort(), self._actions.argsort()
-        self._rng = np.random.default_rng(seed)
         self._lead_weight = lead_weight if hasattr(game, "territory") else 0.0
+        self.reseed(seed)
+
+    def reseed(self, seed: int) -> None:
+        self._rng = np.random.default_rng(seed)
 
     def __call__(self, states: State) -> tuple[Floats, Floats]:
         symmetry, count = int(self._rng.integers(len(self._cells))), len(states)

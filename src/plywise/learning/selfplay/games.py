@@ -11,7 +11,7 @@ from plywise.compiled.binding import generic
 from plywise.games.loading import load_game
 from plywise.games.twoplayer import State, compiled
 from plywise.learning.selfplay.evaluator import NetworkEvaluator
-from plywise.learning.selfplay.network import Arrays, Network
+from plywise.learning.selfplay.network import Arrays, load_network
 from plywise.learning.selfplay.replay import USUAL_START, Games
 from plywise.learning.selfplay.settings import SelfPlaySettings
 from plywise.planning.search import Search
@@ -61,7 +61,7 @@ def play_by_moves(job: Job) -> Generator[None, None, Games]:
     game, settings = load_game(job.rules, job.settings.game), job.settings.search
     _, rows, columns = game.planes_shape()
     rng = np.random.default_rng(job.seed)
-    network = Network(game, job.settings.network).load(job.weights)
+    network = load_network(game, job.settings.network, job.weights)
     search = Search(
         game,
         NetworkEvaluator(game, network, int(rng.integers(2**62)), settings.lead_weight),

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from plywise.learning.selfplay.network import Arrays, Network, hardware
+from plywise.learning.selfplay.hardware import hardware
+from plywise.learning.selfplay.network import Arrays, Network
 from plywise.learning.selfplay.replay import Batch
 from plywise.learning.selfplay.settings import LearnerSettings
 from plywise.learning.state import Part, load_arrays, to_arrays

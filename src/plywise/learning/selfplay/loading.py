@@ -10,7 +10,7 @@ from plywise.formats.settings import validate
 from plywise.formats.weights import read_weights
 from plywise.games.twoplayer import Game
 from plywise.learning.selfplay.evaluator import NetworkEvaluator
-from plywise.learning.selfplay.network import Network
+from plywise.learning.selfplay.network import load_network
 from plywise.learning.selfplay.settings import NetworkSettings
 
 
@@ -21,9 +21,10 @@ def load_evaluator(path: Path, name: str, game: Game, seed: int = 0) -> NetworkE
         raise InputError(f"{path}: damaged; some weights are not numbers")
     settings = validate(NetworkSettings, weights.config.get("network", {}), f"{path}: ")
     try:
-        network = Network(game, settings).load(weights.arrays)
+        network = load_network(game, settings, weights.arrays)
     except RuntimeError as error:
         cause = "they were trained with other planes or moves"
         raise InputError(f"{path}: these weights do not fit {game}; {cause}") from error
-    torch.set_num_threads(1)  # One game's batches are too small to share out.
-    return NetworkEvaluator(game, network, seed)
+    # One game's batches are too small to share out, or to repay bfloat16's fixed costs.
+    torch.set_num_threads(1)
+    return NetworkEvaluator(game, network, seed, dtype=torch.float32)

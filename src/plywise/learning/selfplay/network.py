@@ -1,7 +1,6 @@
-"""The residual network that gives priors and a value."""
+"""The residual networks that give priors and a value."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, NamedTuple
 
 import torch
@@ -9,23 +8,13 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from plywise.games.twoplayer import Game
+from plywise.games.twoplayer import Game, moves_are_cells
 from plywise.learning.selfplay.settings import NetworkSettings
 
 Arrays = Mapping[str, NDArray[Any]]
 
 HIDDEN = 64
 FLAT_CHANNELS = 8
-
-
-@cache
-def hardware() -> tuple[torch.device, torch.dtype]:
-    """Where to compute, and in what precision: bfloat16 only where it is the faster."""
-    if torch.cuda.is_available():
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.device("cuda"), torch.bfloat16 if native else torch.float32
-    native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.device("cpu"), torch.bfloat16 if native else torch.float32
 
 
 class Prediction(NamedTuple):
@@ -85,25 +74,26 @@ class Trunk(nn.Module):
 
 
 class Network(nn.Module):
-    """If a game's actions are its cells, and perhaps a pass, the network plays any size."""
+    """From planes (batch, planes, rows, columns) to a `Prediction`."""
 
-    def __init__(self, game: Game, settings: NetworkSettings, seed: int = 0) -> None:
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
+
+
+class Convolutional(Network):
+    """If a game's actions are its cells, and perhaps a pass, this network plays any size."""
+
+    def __init__(self, game: Game, settings: NetworkSettings) -> None:
         super().__init__()
         planes, rows, columns = game.planes_shape()
         channels, actions, cells = settings.channels, game.num_actions(), rows * columns
-        self.moves_are_cells = actions - cells in (0, 1)
+        self.moves_are_cells = moves_are_cells(game)
         self.trunk: Any = Trunk(planes, settings)
         self.cell_outputs = nn.Linear(channels, 3)  # Policy, reply and ownership.
         self.features = nn.Linear(channels, channels if self.moves_are_cells else FLAT_CHANNELS)
         self.hidden = nn.Linear(channels if self.moves_are_cells else FLAT_CHANNELS * cells, HIDDEN)
         other_moves = actions - cells if self.moves_are_cells else actions
         self.board_outputs = nn.Linear(HIDDEN, 2 + 2 * other_moves)  # Value, lead and those moves.
-
-        generator = torch.Generator().manual_seed(seed % 2**63)
-        for name, parameter in self.named_parameters():
-            starts_small = any(part in name for part in ("second", "context", "outputs"))
-            spread = (2 / parameter.shape[-1]) ** 0.5 * (0.1 if starts_small else 1)
-            nn.init.normal_(parameter, 0, spread * (parameter.dim() > 1), generator)
 
     def forward(self, planes: Tensor) -> Prediction:
         cells = by_cell(self.trunk(planes))
@@ -118,12 +108,45 @@ class Network(nn.Module):
             policy, reply = board[:, 2::2], board[:, 3::2]
         return Prediction(policy, reply, board[:, 0], board[:, 1], ownership)
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
 
-    def load(self, arrays: Arrays) -> "Network":
-        self.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
-        return self
+class Dense(Network):
+    """On a small board, it sees several times as many positions a second as convolutions do."""
+
+    def __init__(self, game: Game, settings: NetworkSettings) -> None:
+        super().__init__()
+        planes, rows, columns = game.planes_shape()
+        width, actions, blocks = settings.channels, game.num_actions(), range(settings.blocks)
+        self.parts = [actions, actions, 1, 1, rows * columns]
+        self.stem = nn.Linear(planes * rows * columns, width)
+        self.first = nn.ModuleList(nn.Linear(width, width) for _ in blocks)
+        self.second = nn.ModuleList(nn.Linear(width, width) for _ in blocks)
+        self.outputs = nn.Linear(width, sum(self.parts))
+
+    def forward(self, planes: Tensor) -> Prediction:
+        units = self.stem(by_cell(planes).flatten(1)).relu_()
+        for first, second in zip(self.first, self.second, strict=True):
+            units = second(first(units).relu_()).add_(units).relu_()
+        policy, reply, value, lead, ownership = self.outputs(units).float().split(self.parts, 1)
+        return Prediction(policy, reply, value[:, 0], lead[:, 0], ownership)
+
+
+def new_network(game: Game, settings: NetworkSettings, seed: int = 0) -> Network:
+    network = (Dense if settings.dense else Convolutional)(game, settings)
+    generator = torch.Generator().manual_seed(seed % 2**63)
+    for name, parameter in network.named_parameters():
+        starts_small = any(part in name for part in ("second", "context", "outputs"))
+        spread = (2 / parameter.shape[-1]) ** 0.5 * (0.1 if starts_small else 1)
+        nn.init.normal_(parameter, 0, spread * (parameter.dim() > 1), generator)
+    return network
+
+
+def load_network(game: Game, settings: NetworkSettings, arrays: Arrays) -> Network:
+    """Raises a RuntimeError if the arrays do not fit, before `settings` can take any memory."""
+    with torch.device("meta"):
+        network = (Dense if settings.dense else Convolutional)(game, settings)
+    tensors = {name: torch.tensor(array, dtype=torch.float32) for name, array in arrays.items()}
+    network.load_state_dict(tensors, assign=True)
+    return network
 
 
 def by_cell(planes: Tensor) -> Tensor:

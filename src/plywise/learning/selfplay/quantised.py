@@ -12,7 +12,7 @@ from plywise.learning.selfplay.network import Trunk
 def can_quantise(trunk: Trunk) -> bool:
     channels, planes = len(trunk.stem.bias), trunk.stem.kernel().shape[1]
     fits = channels % int8.GROUP == 0 and 2 * planes <= channels
-    return fits and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+    return fits and int8.is_supported()
 
 
 class QuantisedTrunk(nn.Module):

@@ -1,19 +1,23 @@
 """The settings of self-play. The defaults learn fastest; `classic` is AlphaGo Zero's recipe."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
-from plywise.formats.settings import Settings
+from plywise.formats.settings import DEFAULT, Settings, Values
+from plywise.games.twoplayer import Game, moves_are_cells
 from plywise.planning.selection import Rule
 
 # AlphaGo Zero's figures are for 19×19, and are scaled to a game's cells.
 CLASSIC_CELLS = 361
 CLASSIC_CONCENTRATION = 0.03
 CLASSIC_SAMPLED_MOVES = 30
+MOST_DENSE_CELLS = 48
 
 
 class NetworkSettings(Settings):
+    dense: bool = False
+    """Fully connected layers of `channels` units, in place of convolutions."""
     blocks: int = Field(default=6, ge=1, le=64)
     channels: int = Field(default=32, ge=4, le=512)
     global_pooling: bool = True
@@ -78,7 +82,7 @@ class SelfPlaySettings(Settings):
     game: dict[str, bool | int | float | str] = Field(default_factory=dict)
     """The game's own settings, such as `size` and `komi`."""
     games_at_once: int | None = Field(default=None, ge=1, le=8192)
-    """For each worker. If unset, 64 on a processor and 1,024 on a GPU."""
+    """For each worker. If unset, 64, or 384 for a dense network, or 1,024 on a GPU."""
     rating_games: int = Field(default=64, ge=0, le=4096)
     """Games against an earlier checkpoint, each time that the run has grown by a quarter."""
     network: NetworkSettings = NetworkSettings()
@@ -86,27 +90,36 @@ class SelfPlaySettings(Settings):
     learner: LearnerSettings = LearnerSettings()
 
 
-PRESETS: dict[str, dict[str, Any]] = {
-    "classic": {
-        "games_at_once": 16,
-        "network": {"global_pooling": False},
-        "search": {
-            "rule": "puct",
-            "simulations": 1600,
-            "classic": True,
-            "lead_weight": 0.0,
-            "decided": 2.0,
-            "varied_starts": False,
-        },
-        "learner": {
-            "reuse": 8.0,
-            "optimizer": "sgd",
-            "rate": 0.01,
-            "weight_decay": 1e-4,
-            "averaging": 0.0,
-            "search_value": 0.0,
-            "territory_weight": 0.0,
-            "reply_weight": 0.0,
-        },
-    }
+DENSE: Values = {
+    "network": {"dense": True, "blocks": 2, "channels": 256},
+    "learner": {"batch": 1024, "rate": 0.005, "window": 2_000_000},
 }
+CLASSIC: Values = {
+    "games_at_once": 16,
+    "network": {"global_pooling": False},
+    "search": {
+        "rule": "puct",
+        "simulations": 1600,
+        "classic": True,
+        "lead_weight": 0.0,
+        "decided": 2.0,
+        "varied_starts": False,
+    },
+    "learner": {
+        "reuse": 8.0,
+        "optimizer": "sgd",
+        "rate": 0.01,
+        "weight_decay": 1e-4,
+        "averaging": 0.0,
+        "search_value": 0.0,
+        "territory_weight": 0.0,
+        "reply_weight": 0.0,
+    },
+}
+
+
+def presets(game: Game) -> dict[str, Values]:
+    """Convolutions pay where the board is large, or where each cell is a move."""
+    _, rows, columns = game.planes_shape()
+    is_dense = rows * columns <= MOST_DENSE_CELLS and not moves_are_cells(game)
+    return {DEFAULT: DENSE if is_dense else {}, "classic": CLASSIC}

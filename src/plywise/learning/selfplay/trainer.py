@@ -17,8 +17,9 @@ from plywise.games.loading import load_game
 from plywise.games.twoplayer import Position
 from plywise.learning.selfplay.evaluator import NetworkEvaluator
 from plywise.learning.selfplay.games import Job
+from plywise.learning.selfplay.hardware import hardware
 from plywise.learning.selfplay.learner import Learner
-from plywise.learning.selfplay.network import Network, hardware
+from plywise.learning.selfplay.network import Network, load_network, new_network
 from plywise.learning.selfplay.replay import Games, Replay
 from plywise.learning.selfplay.settings import SelfPlaySettings
 from plywise.learning.selfplay.workers import Cluster, Processes, ThisProcess, Workers
@@ -29,7 +30,7 @@ from plywise.planning.search import Search
 from plywise.planning.selection import Rule
 from plywise.views.animation import Frame
 
-GAMES_AT_ONCE = {"cpu": 64, "cuda": 1024}
+GAMES_AT_ONCE = {"convolutional": 64, "dense": 384, "cuda": 1024}
 FIRST_GAMES = 16
 USUAL_WORKERS = 8
 WORKERS_PER_LEARNER_THREAD = 2
@@ -57,7 +58,7 @@ class SelfPlayTrainer:
         self.name, self.rules, self.settings, self._show = name, rules, settings, show
         self.game = load_game(rules, settings.game)
         has_territory = hasattr(self.game, "territory")
-        network = Network(self.game, settings.network, settings.seed)
+        network = new_network(self.game, settings.network, settings.seed)
         self.learner = Learner(network, settings.learner, has_territory)
         self.replay = Replay(self.game, settings.learner.symmetries)
         self.rng = np.random.default_rng(settings.seed)
@@ -101,7 +102,9 @@ class SelfPlayTrainer:
         yield figures | {"moves": float(games.lengths.mean())}
 
     def _order_games(self) -> None:
-        most = self.settings.games_at_once or GAMES_AT_ONCE[hardware()[0].type]
+        kind = "dense" if self.settings.network.dense else "convolutional"
+        usual = GAMES_AT_ONCE.get(hardware()[0].type, GAMES_AT_ONCE[kind])
+        most = self.settings.games_at_once or usual
         for _ in range(self.workers.idle()):
             # Early jobs are small, because early weights are soon out of date.
             count = min(most, FIRST_GAMES + self.episodes // 4)
@@ -136,7 +139,7 @@ class SelfPlayTrainer:
     def _rate(self, episodes: int) -> Generator[None, None, float]:
         """Play the checkpoint that was rated last. The untrained network is 0."""
         count, seed = self.settings.rating_games, int(self.rng.integers(2**62))
-        rival = Network(self.game, self.settings.network).load(self._rival)
+        rival = load_network(self.game, self.settings.network, self._rival)
         players = (
             self._player(self.learner.average, count, seed),
             self._player(rival, count, seed + 1),

@@ -168,8 +168,7 @@ def solve(question: Solve) -> Solution:
     name = resolve_agent(question.agent, blockblast.NAME, blockblast.AGENTS)
     position = question.layout.position()
     plans = blockblast.solve(position, load_agent(name, Setup(goal=question.goal))(0))
-    placeable = plans[0].complete or blockblast.has_full_plan(position)
-    return Solution(plans=list(map(PlanReply.of, plans)), placeable=placeable)
+    return Solution(plans=list(map(PlanReply.of, plans)), placeable=position.has_full_plan())
 
 
 @router.post("/explain")

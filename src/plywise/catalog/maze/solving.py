@@ -1,25 +1,18 @@
-"""Solving, explaining and playing mazes. Every answer comes from the one MDP solver."""
+"""Solving and explaining mazes. Every answer comes from the one MDP solver."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plywise.arena import Contestant, GameRecord, Measure, mean, rate
 from plywise.errors import InputError
-from plywise.formats.maze import maze_text, parse_maze, read_maze
 from plywise.games.maze import (
     ACTIONS,
-    MAX_MOVES,
     NO_ACTION,
     Cell,
     Maze,
-    generate_maze,
-    step,
 )
 from plywise.planning.maze import BellmanUpdate, bellman_update, heading_for_goals, likely_path
 from plywise.planning.mdp import (
@@ -34,17 +27,12 @@ from plywise.planning.mdp import (
 from plywise.views.animation import Frame
 from plywise.views.maze import Scene, frame
 
-__all__ = ["Sweeps", "generate_maze", "maze_text", "parse_maze", "play", "read_maze", "solve_maze"]
-
 BEST, RANDOM = "best", "random"
 AGENTS = (BEST, RANDOM, *ACTIONS)
 """An agent named after a direction always goes that way."""
-MEASURES: dict[str, Measure] = {"steps": mean, "win_rate": rate}
 MAX_KEPT_VALUES = 30_000_000
 
 Floats = NDArray[np.float64]
-Agent = Callable[[int], int]
-"""From a state to an action."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,60 +138,3 @@ class Sweeps:
         if not first <= sweep <= self.last:
             raise InputError(f"the sweep must be from {first} to {self.last}, not {sweep}")
         return sweep
-
-
-def load_agent(name: str, maze: Maze, seed: int = 0) -> Agent:
-    if check_agent(name) == RANDOM:
-        random = np.random.default_rng([seed, 1])
-        return lambda state: int(random.random() * len(ACTIONS))
-    if name == BEST:
-        return _best_policy(maze).item
-    return lambda state: ACTIONS.index(name)
-
-
-@lru_cache(maxsize=1)
-def _best_policy(maze: Maze) -> NDArray[np.intp]:
-    return solve_mdp(*maze.model(), 1.0, tolerance=1e-3).policy
-
-
-def walk(maze: Maze, agent: Agent, seed: int = 0, max_moves: int = MAX_MOVES) -> Iterator[int]:
-    """The start, and the state after each move, up to a goal."""
-    random, state = np.random.default_rng(seed), maze.start_state()
-    yield state
-    for _ in range(max_moves):
-        state = step(maze.moves, maze.veers, state, agent(state), random.random())
-        yield state
-        if maze.is_goal[state]:
-            return
-
-
-def play(maze: Maze, agent: Agent, seed: int = 0, max_moves: int = MAX_MOVES) -> Iterator[Frame]:
-    """One game, as a frame for the start and one for each move."""
-    trail: list[Cell] = []
-    for moves, state in enumerate(walk(maze, agent, seed, max_moves)):
-        trail.append(tuple(maze.cells[state].tolist()))
-        ending = ", at the goal" if maze.is_goal[state] else ", stopped" * (moves == max_moves)
-        yield frame(partial(_walked, maze, trail, moves), f"move {moves:,}{ending}")
-
-
-def _walked(maze: Maze, trail: list[Cell], moves: int) -> Scene:
-    return Scene(maze, path=trail[: moves + 1], player=trail[moves])
-
-
-def contestant(
-    name: str, maze_for: Callable[[int], Maze], max_moves: int = MAX_MOVES
-) -> Contestant:
-    """Plays each seed in `maze_for(seed)`. The time includes solving a maze, once."""
-    check_agent(name)
-
-    def play_games(seeds: Sequence[int]) -> Iterator[GameRecord]:
-        play_game(generate_maze(3), 0)  # Loads the compiled code before any clock starts.
-        return (play_game(maze_for(seed), seed) for seed in seeds)
-
-    def play_game(maze: Maze, seed: int) -> GameRecord:
-        start = time.perf_counter()
-        _, *states = walk(maze, load_agent(name, maze, seed), seed, max_moves)
-        figures = {"steps": len(states), "win_rate": float(maze.is_goal[states[-1]])}
-        return GameRecord(figures, len(states), time.perf_counter() - start)
-
-    return play_games

@@ -1,12 +1,11 @@
-"""Go records in SGF, through pysgf. The first game's main line is read."""
+"""Replaying the main line of a record's first game."""
 
 import re
-from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from pysgf import GoGame, GoNode, Move, ParseError
+from pysgf import GoGame, Move, ParseError
 
-from plywise.errors import InputError
+from plywise.errors import InputError, naming
 from plywise.formats.text import check_size, decode
 from plywise.games.go import COLOURS, Go
 from plywise.games.go_board import BLACK, EMPTY, WHITE
@@ -19,7 +18,7 @@ from plywise.games.go_positions import (
     with_turn,
 )
 from plywise.games.twoplayer import Position
-from plywise.planning.review import Judgement, Turn, mistakes
+from plywise.planning.review import Turn
 
 MAX_BYTES = 4_000_000
 MAX_VALUES = 20_000
@@ -29,7 +28,6 @@ SUICIDE_RULES = re.compile("nz|zealand|goe|^ing|tromp", re.IGNORECASE)
 START = re.compile(r"\(\s*(?:;|(?=[A-Z]{1,2}\[))")
 TOKEN = re.compile(r"\[(?:[^\]\\]++|\\.)*+\]?|[();]", re.DOTALL)
 LETTERS = "BW"
-SHOWN_MOVES = 6
 
 
 class Record(NamedTuple):
@@ -47,8 +45,8 @@ class Record(NamedTuple):
 
 def read_sgf(data: bytes, komi: float | None = None) -> Record:
     """Replay a record. `komi` takes the place of its own."""
-    check_size(data, MAX_BYTES)
-    nodes = _main_line(decode(data) if data.strip() else "")
+    check_size(len(data), MAX_BYTES)
+    nodes = _main_line(decode(data))
     root = nodes[0]
     if str(root.get_property("GM", 1)).strip() not in ("1", ""):
         raise InputError(f"not a game of Go: it has GM[{root.get_property('GM'):.10}]")
@@ -56,7 +54,7 @@ def read_sgf(data: bytes, komi: float | None = None) -> Record:
     first_mover = next((key for node in nodes for key in LETTERS if key in node.properties), "W")
     if root.handicap >= 2 and first_mover == "W" and not any("AB" in n.properties for n in nodes):
         points = handicap_points(go_of(position).size, root.handicap)
-        root.set_property("AB", [_letters(go_of(position), point) for point in points])
+        root.set_property("AB", [letters_of(go_of(position), point) for point in points])
     allow_suicide = bool(SUICIDE_RULES.search(root.ruleset))
     record = Record([], position, [root])
     for node in nodes:
@@ -68,48 +66,9 @@ def read_sgf(data: bytes, komi: float | None = None) -> Record:
                 action = _action(go_of(position), text, f"{place})")
                 record.turns.append(Turn(with_turn(position, colour), action))
                 record.nodes.append(node)
-                try:
+                with naming(f"{place} {position.game.move_name(action)})"):
                     position = after_record_move(*record.turns[-1], allow_suicide)
-                except InputError as error:
-                    name = position.game.move_name(action)
-                    raise InputError(f"{place} {name}): {error}") from error
     return record._replace(end=with_turn(position, position.to_play))
-
-
-def write_sgf(position: Position, properties: Mapping[str, str]) -> str:
-    """A game that was played from the empty board, with the colours taking turns."""
-    game = go_of(position)
-    header = {"GM": 1, "FF": 4, "CA": "UTF-8", "SZ": game.size, "KM": f"{game.komi:g}"}
-    node = root = GoNode(properties={**header, "RU": "Chinese", **properties})
-    for number, action in enumerate(position.moves):
-        node = GoNode(node, {LETTERS[number % 2]: _letters(game, action)})
-    return f"{root.sgf()}\n"
-
-
-def commented_sgf(record: Record, judgements: Sequence[Judgement]) -> str:
-    """The main line with each move's chance of winning, and a variation for each mistake."""
-    game, root = go_of(record.end), _copy_line(record.nodes[0])
-    copies = dict(zip(record.nodes[0].nodes_in_tree, root.nodes_in_tree, strict=True))
-    root.set_property("CA", "UTF-8")
-    worst = {judgement.number for judgement in mistakes(judgements)}
-    for judgement in judgements:
-        node = copies[record.nodes[judgement.number]]
-        comment = f"Black's chance of winning: {judgement.chance:.0%}."
-        if judgement.number in worst:
-            comment += f" A mistake of {judgement.loss:.0%}; {judgement.better[0].move} was better."
-            node.set_property("BM", "1")
-            branch = node.parent
-            for edge in judgement.better[:SHOWN_MOVES] if branch else ():
-                branch = GoNode(branch, {LETTERS[edge.player]: _letters(game, edge.action)})
-        node.set_property("C", "\n\n".join([*node.get_list_property("C", []), comment]))
-    return f"{root.sgf()}\n"
-
-
-def _copy_line(root: Any) -> Any:
-    copies = [None]
-    for node in root.nodes_in_tree:
-        copies.append(GoNode(copies[-1], dict(node.properties)))
-    return copies[1]
 
 
 def _main_line(text: str) -> list[Any]:
@@ -190,6 +149,6 @@ def _action(game: Go, text: str, place: str) -> int:
     return int(row * game.size + column)
 
 
-def _letters(game: Go, action: int) -> str:
+def letters_of(game: Go, action: int) -> str:
     row, column = divmod(action, game.size)
     return "" if row == game.size else str(Move.SGF_COORD[column] + Move.SGF_COORD[row])
