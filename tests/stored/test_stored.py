@@ -1,0 +1,52 @@
+"""Runs that were stored in each format still open, play and resume."""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from stored.store import answers
+
+from plywise.catalog import training
+from plywise.formats import runs, weights
+from plywise.learning.driver import Sitting
+
+STORED = sorted(Path(__file__).parent.glob("format-*/*"))
+
+
+@pytest.fixture(params=STORED, ids=lambda path: f"{path.parent.name}-{path.name}")
+def run(request, tmp_path):
+    return runs.open_run(shutil.copytree(request.param, tmp_path / "mes données"))
+
+
+def test_the_present_format_is_stored():
+    assert f"format-{runs.FORMAT_VERSION}" in {path.parent.name for path in STORED}
+
+
+def test_its_agent_answers_as_it_did(run):
+    expected = json.loads((run.path / "answers.json").read_text())
+    np.testing.assert_allclose(answers(run.game, run.path), expected, atol=1e-4)
+
+
+def test_all_of_its_checkpoint_is_restored(run):
+    family = training._family(run.game)
+    settings = family.training_settings(run.game, run.path / runs.CONFIG, {})
+    with closing(family.new_trainer(run.game, settings, training.Resources(1))) as trainer:
+        Sitting(run, trainer)
+        np.testing.assert_equal(dict(trainer.checkpoint().arrays), run.checkpoint().arrays)
+
+
+def test_it_resumes(run, plywise):
+    before = list(run.metrics())
+    (row,) = plywise("resume", run.path, "--episodes", 2, "--workers", 1, "--json").rows
+    assert row["episode"] == before[-1]["episode"] + 2
+    assert list(run.metrics())[: len(before)] == before
+
+
+def test_a_newer_format_says_to_upgrade(run, plywise, monkeypatch):
+    for module in (runs, weights):
+        monkeypatch.setattr(module, "FORMAT_VERSION", 0)
+    assert "newer Plywise; upgrade" in plywise("resume", run.path).err
+    assert "newer Plywise; upgrade" in plywise("eval", run.game, "--agent", run.path).err
