@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test lint bench-install
+.PHONY: run test lint check-install bench-install
 
 run: .venv/run.installed
 	$(BIN)/plywise studio
@@ -16,6 +16,9 @@ lint: .venv/dev.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-install: .venv/dev.installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest tests/install/check_install.py
 
 bench-install: .venv/bench.installed
 

@@ -1,0 +1,109 @@
+"""The manual's examples run, its links lead somewhere, and its reference leaves nothing out."""
+
+import io
+import re
+import shlex
+import shutil
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import typer
+from search.reference import gnugo
+
+from plywise import catalog
+from plywise.catalog import blockblast, gym, snake, twoplayer
+from plywise.cli.app import GAME_VERBS, OTHER_VERBS
+
+ROOT = Path(__file__).parents[2]
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+NEEDS_A_SERVER = re.compile("^plywise studio|--scheduler")
+"""The studio's and the cluster's own tests start those."""
+BUDGETS = re.compile(r"--(minutes|episodes|games|simulations) \S+")
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[page].read_text("utf-8"), re.DOTALL)
+
+
+def shortened(line):
+    """The command with a budget of a moment."""
+    _, verb, *rest = shlex.split(BUDGETS.sub("", line), comments=True)
+    if verb in ("train", "resume"):
+        rest += ["--minutes", 0.001, "--workers", 1]
+    if verb == "eval":
+        rest += ["--games", 2, "--max-moves", 30]
+    if verb in ("solve", "play", "eval") and catalog.find(rest[0], verb).family == "twoplayer":
+        rest += ["--simulations", 10]
+    return [verb, *rest]
+
+
+@pytest.fixture
+def in_a_clone(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.usefixtures("in_a_clone")
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")])
+def test_the_commands_succeed(page, plywise, monkeypatch):
+    for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
+        if line.startswith("plywise") and not NEEDS_A_SERVER.search(line):
+            if "gtp:gnugo" in line:
+                line = line.replace("gtp:gnugo", f"gtp:{gnugo().split()[0]}")
+            monkeypatch.setattr(sys, "stdin", io.StringIO("q\n"))
+            outcome = plywise(*(words := shortened(line)))
+            assert outcome.status == 0, f"{line}\n{outcome.err}"
+            assert outcome.out
+            assert "--plot" not in words or Path(words[words.index("--plot") + 1]).exists()
+
+
+@pytest.mark.usefixtures("in_a_clone")
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
+def test_the_python_runs(page):
+    for block in blocks(page, "python"):
+        exec(compile(block, page, "exec"), {"__name__": "__main__"})
+
+
+@pytest.mark.parametrize(
+    ("page", "family"), [("settings.md", snake), ("blockblast.md", blockblast)]
+)
+def test_the_settings_files_load(page, family, tmp_path):
+    for block in blocks(page, "yaml"):
+        (file := tmp_path / "example.yaml").write_text(block)
+        assert family.training_settings("", file, {}) != family.training_settings("", None, {})
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_to_a_file_and_a_heading(page):
+    for file, anchor in re.findall(r"\]\(([^:#)]*)#?([^:)]*)\)", PAGES[page].read_text("utf-8")):
+        target = PAGES[page].parent / file if file else PAGES[page]
+        assert target.exists()
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_every_option_is_in_the_reference():
+    commands = {(e.family, verb) for verb in GAME_VERBS for e in catalog.games_for(verb)}
+    listed = set(re.findall("--[a-z-]+", PAGES["commands.md"].read_text("utf-8")))
+    for module, verb in commands | {(verb, verb) for verb in OTHER_VERBS}:
+        app = typer.Typer(add_completion=False)
+        app.command()(getattr(import_module(f"plywise.cli.{module}"), f"{verb}_command"))
+        for option in typer.main.get_command(app).params:
+            spellings = {*option.opts, *option.secondary_opts}
+            assert option.param_type_name == "argument" or spellings & listed
+
+
+def leaves(settings):
+    for key, value in settings:
+        yield from leaves(value) if hasattr(value, "model_dump") else [key]
+
+
+@pytest.mark.parametrize(
+    ("family", "game"), [(snake, ""), (gym, ""), (blockblast, ""), (twoplayer, "go")]
+)
+def test_every_setting_is_in_the_reference(family, game):
+    listed = re.findall(r"`(?:\w*\.)?(\w+)`", PAGES["settings.md"].read_text("utf-8"))
+    assert set(leaves(family.training_settings(game, None, {}))) <= set(listed)
