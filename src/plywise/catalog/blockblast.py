@@ -22,6 +22,7 @@ from plywise.formats.image import is_image
 from plywise.formats.text import check_size, decode
 from plywise.formats.weights import read_weights
 from plywise.games.blockblast import Dealer, Position, Rules, Step
+from plywise.games.blockblast.position import earnings
 from plywise.planning.blockblast.agents import Agent, lookahead_agent, play_hand, random_agent
 from plywise.planning.blockblast.goal import Goal
 from plywise.planning.blockblast.lookahead import DEPTHS
@@ -62,13 +63,14 @@ class Plan(NamedTuple):
         return len(self.steps) == self.position.pieces_left
 
     def as_json(self) -> dict[str, object]:
+        lines, points = earnings(self.steps)
         return {
             "moves": [
                 {**s.move._asdict(), "lines": s.lines, "points": s.points} for s in self.steps
             ],
             "complete": self.complete,
-            "lines": sum(step.lines for step in self.steps),
-            "points": sum(step.points for step in self.steps),
+            "lines": lines,
+            "points": points,
             "risk": self.risk,
         }
 

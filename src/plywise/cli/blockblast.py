@@ -18,7 +18,7 @@ from plywise.errors import InputError
 from plywise.formats.blockblast import position_json
 from plywise.formats.text import read_bytes
 from plywise.games.blockblast import Dealer, Game, Move, Position
-from plywise.games.blockblast.position import MAX_COMBO
+from plywise.games.blockblast.position import MAX_COMBO, earnings
 from plywise.planning.blockblast.goal import Goal
 from plywise.planning.blockblast.lookahead import DEPTHS, check_settings
 from plywise.views.blockblast import outcome, plan_view
@@ -92,7 +92,7 @@ def solve_command(
 
 def _plans_view(plan: Plan, others: list[Plan]) -> RenderableType:
     steps, position = plan.steps, plan.position
-    total = outcome(sum(step.lines for step in steps), sum(step.points for step in steps))
+    total = outcome(*earnings(steps))
     parts = [plan_view(position, steps), ""]
     if plan.risk is not None:
         parts.append(f"{total}.")

@@ -9,6 +9,7 @@ from PIL import Image, ImageColor, ImageDraw
 from plywise.games.blockblast import Position, Step
 from plywise.games.blockblast.board import HAND_SIZE, SIZE, USED, unpack
 from plywise.games.blockblast.pieces import piece_shape
+from plywise.games.blockblast.position import earnings
 from plywise.views.blockblast import (
     CLEARED_COLOUR,
     SLOT_COLOURS,
@@ -57,7 +58,7 @@ def plan_picture(position: Position, steps: Sequence[Step]) -> Image.Image:
         captions = [f"{number}. {describe(step.move)}", outcome(step.lines, step.points)]
         panels.append(position_picture(step.before, step, captions))
     final = steps[-1].after if steps else position
-    total = outcome(sum(step.lines for step in steps), sum(step.points for step in steps))
+    total = outcome(*earnings(steps))
     title = "Game over" if final.pieces_left else "What is left"
     panels.append(position_picture(final, None, [title, f"{total} in all"]))
     picture = Image.new("RGB", (WIDTH * len(panels), HEIGHT))

@@ -9,6 +9,7 @@ from rich.text import Text
 from rich.tree import Tree
 
 from plywise.games.blockblast import Move, Position, Step
+from plywise.games.blockblast.position import earnings
 from plywise.planning.blockblast.agents import lookahead_agent, play_hand
 from plywise.planning.blockblast.lookahead import Branch, branches
 from plywise.views.blockblast import describe
@@ -63,6 +64,6 @@ def plans_table(plans: Sequence[tuple[Sequence[Step], float]]) -> RenderableType
     for heading in ("lines", "points", "risk"):
         table.add_column(heading, justify="right")
     for steps, risk in plans:
-        lines, points = sum(step.lines for step in steps), sum(step.points for step in steps)
+        lines, points = earnings(steps)
         table.add_row(short([step.move for step in steps]), str(lines), f"{points:,}", chance(risk))
     return table

@@ -71,6 +71,11 @@ class Step(NamedTuple):
         return (self.before.board | self.placed) & ~self.after.board
 
 
+def earnings(steps: Sequence[Step]) -> tuple[int, int]:
+    """The lines and the points of them all."""
+    return sum(step.lines for step in steps), sum(step.points for step in steps)
+
+
 class Position(NamedTuple):
     board: int
     hand: Hand
