@@ -19,14 +19,22 @@ export default async function game(agents, watched) {
   const status = h(".stack", { ariaLive: "polite" });
   const controls = row();
   const agent = select("Hints from", agents, watched ?? "best");
-  const dealers = [["playable", "hands that fit"], ["uniform", "any hand"]];
+  const dealers = [
+    ["playable", "hands that fit"],
+    ["uniform", "any hand"],
+  ];
   const dealer = select("Dealer", dealers, "playable", restart);
 
   /** Of the chosen piece's legal moves over a cell, the one that is most nearly centred on it. */
   function nearest(cell) {
     if (hint?.slot === slot && hint.placed.includes(cell)) return hint;
-    const offset = ({ placed }, part) => placed.reduce((sum, other) => sum + part(other) - part(cell), 0);
-    const distance = (move) => Math.hypot(offset(move, (c) => c >> 3), offset(move, (c) => c & 7));
+    const offset = ({ placed }, part) =>
+      placed.reduce((sum, other) => sum + part(other) - part(cell), 0);
+    const distance = (move) =>
+      Math.hypot(
+        offset(move, (c) => c >> 3),
+        offset(move, (c) => c & 7),
+      );
     const over = state.legal.filter((move) => move.slot === slot && move.placed.includes(cell));
     return over.sort((one, other) => distance(one) - distance(other))[0];
   }
@@ -77,10 +85,17 @@ export default async function game(agents, watched) {
     const choose = (picked) => ((slot = picked), show());
     draw();
     fill(tray, handButtons(layout.hand, choose, { empty: "", chosen: slot }));
-    const advice = hint ? `${describeMove(hint)}: ${outcome(hint)}.` : "Choose a piece, then tap where it goes.";
+    const advice = hint
+      ? `${describeMove(hint)}: ${outcome(hint)}.`
+      : "Choose a piece, then tap where it goes.";
     fill(
       status,
-      stats({ Score: totals.score.toLocaleString("en"), Lines: totals.lines, Hands: totals.hands, Combo: layout.combo }),
+      stats({
+        Score: totals.score.toLocaleString("en"),
+        Lines: totals.lines,
+        Hands: totals.hands,
+        Combo: layout.combo,
+      }),
       disabled ? h("p.warning", "Game over: no piece fits.") : h("p.note", advice),
     );
     fill(
@@ -92,7 +107,11 @@ export default async function game(agents, watched) {
     );
   }
 
-  const element = h(".columns", h(".stack", board, tray, controls), h(".stack", card("Game", status), card(null, row(agent, dealer))));
+  const element = h(
+    ".columns",
+    h(".stack", board, tray, controls),
+    h(".stack", card("Game", status), card(null, row(agent, dealer))),
+  );
   await go([]);
   if (watched) watch();
   return element;

@@ -26,7 +26,9 @@ export default async function solver(agents) {
   const undo = button("Undo", () => enter(past.pop(), false));
   const agent = select("Agent", agents, "best", solve);
   const goal = select("Goal", ["survive", "score"], "survive", solve);
-  const combo = number("Combo", { min: 0, value: 0 }, () => edit({ combo: combo.value, counter: 0 }));
+  const combo = number("Combo", { min: 0, value: 0 }, () =>
+    edit({ combo: combo.value, counter: 0 }),
+  );
   const why = explanation(() => entered.layout, showPlan);
 
   function enter(next, remember = true) {
@@ -44,7 +46,10 @@ export default async function solver(agents) {
     if (isFirst) ink = marks[cell] === "#" ? "." : "#";
     marks[cell] = ink;
     const layout = { ...entered.layout, board: marks.join("").match(/.{8}/g) };
-    return enter({ ...entered, layout, doubtful: entered.doubtful.filter((c) => c !== cell) }, isFirst);
+    return enter(
+      { ...entered, layout, doubtful: entered.doubtful.filter((c) => c !== cell) },
+      isFirst,
+    );
   }
 
   /** With `onward`, the slots after this one are asked for too. */
@@ -57,7 +62,10 @@ export default async function solver(agents) {
     const choices = pieces.map((shape) =>
       button(piece(shape, slot), () => choose(shape), { ariaLabel: shape.join("/") }),
     );
-    const others = row(button("Used slot", () => choose(null)), button("Cancel", () => picker.close()));
+    const others = row(
+      button("Used slot", () => choose(null)),
+      button("Cancel", () => picker.close()),
+    );
     fill(picker, h("h2", `Piece ${slot + 1}`), h(".choices", choices), others);
     if (!picker.open) picker.showModal();
   }
@@ -107,7 +115,12 @@ export default async function solver(agents) {
     const stepButton = (at, ...label) =>
       button(label, () => showPlan(plan, at), { ariaPressed: at === step });
     const moves = plan.moves.map((move, index) =>
-      stepButton(index + 1, h(`b.badge.slot-${move.slot}`, index + 1), h("span", describeMove(move)), h("small", outcome(move))),
+      stepButton(
+        index + 1,
+        h(`b.badge.slot-${move.slot}`, index + 1),
+        h("span", describeMove(move)),
+        h("small", outcome(move)),
+      ),
     );
     const names = solution.plans.map((_, index) => ["Best", "Second", "Third"][index]);
     const plans = tabs("Plans", { ...names }, (index) => showPlan(solution.plans[index]));
@@ -115,11 +128,27 @@ export default async function solver(agents) {
     const cause = solution.placeable ? "This agent misses a way to place" : "No order places";
     const apply = () => (enter({ ...entered, layout: plan.layouts.at(-1) }), pick(0, true));
     return [
-      !plan.complete && h("p.warning", `${cause} the whole hand. This plan places ${count(moves.length, "piece")}.`),
+      !plan.complete &&
+        h(
+          "p.warning",
+          `${cause} the whole hand. This plan places ${count(moves.length, "piece")}.`,
+        ),
       names.length > 1 && plans,
-      stats({ Lines: plan.lines, Points: plan.points.toLocaleString("en"), Risk: chance(plan.risk) }),
-      h(".steps", stepButton(0, h("span", "All moves")), moves, stepButton(moves.length + 1, h("span", "The board that is left"))),
-      h("p.note", "Risk is the chance that the next hand will not fit, if pieces are dealt uniformly."),
+      stats({
+        Lines: plan.lines,
+        Points: plan.points.toLocaleString("en"),
+        Risk: chance(plan.risk),
+      }),
+      h(
+        ".steps",
+        stepButton(0, h("span", "All moves")),
+        moves,
+        stepButton(moves.length + 1, h("span", "The board that is left")),
+      ),
+      h(
+        "p.note",
+        "Risk is the chance that the next hand will not fit, if pieces are dealt uniformly.",
+      ),
       plan.complete && row(primary("Apply, and enter the next hand", apply)),
     ];
   }
@@ -127,7 +156,13 @@ export default async function solver(agents) {
   const clear = button("Clear", () => enter({ layout: EMPTY, doubtful: [], problem: null }));
   const element = h(
     ".columns",
-    h(".stack", board, tray, row(filePicker("Screenshot…", "image/*,.heic,.txt", upload, primary), undo, clear), picker),
+    h(
+      ".stack",
+      board,
+      tray,
+      row(filePicker("Screenshot…", "image/*,.heic,.txt", upload, primary), undo, clear),
+      picker,
+    ),
     h(".stack", card("Plan", result), card(null, row(agent, goal, combo)), why),
   );
   onFileDrop(element, upload);

@@ -87,10 +87,17 @@ export default async function page() {
     board.draw(rows.length, width, (cell) => {
       const [r, c] = [Math.floor(cell / width), cell % width];
       const [mark, value] = [rows[r][c], shown?.values[r][c] ?? null];
-      const sign = mark === "G" ? "G" : (mark === "S" ? "S" : "") + (ARROWS[shown?.policy[r][c]] ?? "");
-      const amount = value === null || width > 15 ? "" : `\n${fixed(value, digits).replace(/\.0$/, "")}`;
+      const sign =
+        mark === "G" ? "G" : (mark === "S" ? "S" : "") + (ARROWS[shown?.policy[r][c]] ?? "");
+      const amount =
+        value === null || width > 15 ? "" : `\n${fixed(value, digits).replace(/\.0$/, "")}`;
       return {
-        classes: [KINDS[mark], value === null && "unreached", path.has(cell) && "path", r === chosen[0] && c === chosen[1] && "chosen"],
+        classes: [
+          KINDS[mark],
+          value === null && "unreached",
+          path.has(cell) && "path",
+          r === chosen[0] && c === chosen[1] && "chosen",
+        ],
         text: mark === "#" ? "" : sign + amount,
         label: `row ${r + 1}, col ${c + 1}: ${KINDS[mark]}${mark === "#" ? "" : `, value ${figure(value)}`}`,
         vars: { heat: value === null ? 0 : 1 - value / (shown.lowest || -1) },
@@ -105,28 +112,52 @@ export default async function page() {
     const { actions, cell } = shown.update;
     const best = Math.max(...actions.map(({ value }) => value ?? -Infinity));
     const lines = actions.map(({ action, reward, outcomes, value }) => {
-      const term = (next) => (next.chance < 1 ? `${figure(next.chance)} × ` : "") + figure(next.value);
+      const term = (next) =>
+        (next.chance < 1 ? `${figure(next.chance)} × ` : "") + figure(next.value);
       const sum = `${figure(reward)} + ${figure(gamma.value)} × (${outcomes.map(term).join(" + ")})`;
-      return cells({ className: value === best ? "best" : "" }, `${ARROWS[action]} ${action}`, sum, figure(value));
+      return cells(
+        { className: value === best ? "best" : "" },
+        `${ARROWS[action]} ${action}`,
+        sum,
+        figure(value),
+      );
     });
     return [
-      h("p", `Row ${cell[0] + 1}, col ${cell[1] + 1} in sweep ${shown.sweep}, from the values of sweep ${shown.sweep - 1}:`),
+      h(
+        "p",
+        `Row ${cell[0] + 1}, col ${cell[1] + 1} in sweep ${shown.sweep}, from the values of sweep ${shown.sweep - 1}:`,
+      ),
       table(["Action", "reward + γ × next value", "Q"], lines),
-      h("p", "The new value is the largest: ", h("b", `V = ${figure(best === -Infinity ? null : best)}`)),
+      h(
+        "p",
+        "The new value is the largest: ",
+        h("b", `V = ${figure(best === -Infinity ? null : best)}`),
+      ),
     ];
   }
 
   await generate(3);
   return h(
     "",
-    heading("Maze", "Every move costs 1. Watch value iteration spread the news outward from the goal."),
+    heading(
+      "Maze",
+      "Every move costs 1. Watch value iteration spread the news outward from the goal.",
+    ),
     h(
       ".columns",
       h(".stack", board, row(run, sweep), tool),
       h(
         ".stack",
         card("Bellman update", update),
-        card("The maze", row(gamma, slip), row(size, button("Generate", () => generate(randomSeed())), button("Clear walls", clear))),
+        card(
+          "The maze",
+          row(gamma, slip),
+          row(
+            size,
+            button("Generate", () => generate(randomSeed())),
+            button("Clear walls", clear),
+          ),
+        ),
       ),
     ),
   );

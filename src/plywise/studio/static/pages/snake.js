@@ -46,14 +46,23 @@ function seat() {
   function show() {
     const best = Math.max(...now.values.filter((value) => value !== null));
     const value = (q, move) =>
-      h(q === best ? ".best" : "", h("dt", `Q ${MOVES[move]}`), h("dd", q === null ? "dies" : fixed(q, 3)));
+      h(
+        q === best ? ".best" : "",
+        h("dt", `Q ${MOVES[move]}`),
+        h("dd", q === null ? "dies" : fixed(q, 3)),
+      );
     paint(canvas, now, game.size);
     canvas.ariaLabel = `A snake of length ${now.body.length}`;
     const ending = ENDINGS[now.outcome];
     fill(
       figures,
-      stats({ Score: `${now.score} of ${game.size ** 2 - 3}`, Steps: now.steps.toLocaleString("en") }),
-      ending ? h("dl.stats", h("", h("dt", "Game over"), h("dd", ending))) : h("dl.stats", now.values.map(value)),
+      stats({
+        Score: `${now.score} of ${game.size ** 2 - 3}`,
+        Steps: now.steps.toLocaleString("en"),
+      }),
+      ending
+        ? h("dl.stats", h("", h("dt", "Game over"), h("dd", ending)))
+        : h("dl.stats", now.values.map(value)),
     );
   }
 
@@ -68,7 +77,8 @@ function seat() {
     },
     async advance(steps, signal) {
       for (; steps > 0 && !this.isOver(); steps--) {
-        if (!queue.length) [, ...queue] = await api("snake/play", { ...game, ahead: BATCH }, signal);
+        if (!queue.length)
+          [, ...queue] = await api("snake/play", { ...game, ahead: BATCH }, signal);
         now = queue.shift();
         game.headings += now.heading;
       }
@@ -89,16 +99,34 @@ export default async function page({ agent: watched, runs }) {
   const turns = [];
   let running = false;
 
-  const agent = select("Agent", ["best", HUMAN, "cycle", "greedy", "classic", ...runs], watched ?? "best", () => {
-    speed.value = agent.value === HUMAN ? 2.5 : 4;
-    document.activeElement.blur(); // The arrow keys now steer.
-    return restart();
-  });
+  const agent = select(
+    "Agent",
+    ["best", HUMAN, "cycle", "greedy", "classic", ...runs],
+    watched ?? "best",
+    () => {
+      speed.value = agent.value === HUMAN ? 2.5 : 4;
+      document.activeElement.blur(); // The arrow keys now steer.
+      return restart();
+    },
+  );
   const size = select("Size", [6, 8, 10, 14, 20], 10, restart);
-  const speed = slider("Speed", { min: 0, max: 10, step: 0.5, value: 4 }, null, (power) => `${Math.round(2 ** power)} steps/s`);
+  const speed = slider(
+    "Speed",
+    { min: 0, max: 10, step: 0.5, value: 4 },
+    null,
+    (power) => `${Math.round(2 ** power)} steps/s`,
+  );
   const toggle = primary("Pause", () => (running ? stop() : run()));
-  const arrows = [["Left", "←", 3], ["Up", "↑", 0], ["Down", "↓", 2], ["Right", "→", 1]];
-  const pad = h(".pad", arrows.map(([ariaLabel, sign, to]) => button(sign, () => turn(to), { ariaLabel })));
+  const arrows = [
+    ["Left", "←", 3],
+    ["Up", "↑", 0],
+    ["Down", "↓", 2],
+    ["Right", "→", 1],
+  ];
+  const pad = h(
+    ".pad",
+    arrows.map(([ariaLabel, sign, to]) => button(sign, () => turn(to), { ariaLabel })),
+  );
   own.element.insertBefore(pad, own.element.lastChild);
 
   function stop() {
@@ -107,7 +135,8 @@ export default async function page({ agent: watched, runs }) {
   }
 
   async function advance(steps, signal) {
-    const ownMove = agent.value === HUMAN ? own.steer(turns.shift(), signal) : own.advance(steps, signal);
+    const ownMove =
+      agent.value === HUMAN ? own.steer(turns.shift(), signal) : own.advance(steps, signal);
     await Promise.all([ownMove, classic.advance(agent.value === HUMAN ? 1 : steps, signal)]);
   }
 
@@ -117,7 +146,10 @@ export default async function page({ agent: watched, runs }) {
     [running, toggle.textContent] = [true, "Pause"];
     do {
       const steps = Math.ceil(2 ** speed.value / 50);
-      await Promise.all([advance(steps, signal), pause((1000 * steps) / 2 ** speed.value, signal, element)]);
+      await Promise.all([
+        advance(steps, signal),
+        pause((1000 * steps) / 2 ** speed.value, signal, element),
+      ]);
     } while (!own.isOver() || (agent.value !== HUMAN && !classic.isOver()));
     stop();
   }
@@ -131,7 +163,10 @@ export default async function page({ agent: watched, runs }) {
     const [signal, settings] = [stop(), { size: size.value, seed: randomSeed() }];
     turns.length = 0;
     pad.hidden = agent.value !== HUMAN;
-    await Promise.all([own.begin(agent.value, settings, signal), classic.begin("classic", settings, signal)]);
+    await Promise.all([
+      own.begin(agent.value, settings, signal),
+      classic.begin("classic", settings, signal),
+    ]);
     if (pad.hidden) run();
   }
 
@@ -143,11 +178,22 @@ export default async function page({ agent: watched, runs }) {
     }
   });
 
-  const lead = "Each move is the largest of three learned Q-values. Choose “you” to play with the arrow keys.";
+  const lead =
+    "Each move is the largest of three learned Q-values. Choose “you” to play with the arrow keys.";
   const element = h(
     ".stack",
     heading("Snake", lead),
-    card(null, row(agent, size, speed, toggle, button("Step", () => advance(1, stop())), button("New game", restart))),
+    card(
+      null,
+      row(
+        agent,
+        size,
+        speed,
+        toggle,
+        button("Step", () => advance(1, stop())),
+        button("New game", restart),
+      ),
+    ),
     h(".pair", own.element, classic.element),
   );
   await restart();

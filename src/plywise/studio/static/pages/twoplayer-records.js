@@ -8,7 +8,11 @@ const MAX_BYTES = 500_000;
 
 export default function records({ isGo, question, open, jump }) {
   const fresh = latestOnly();
-  const [about, result, chances] = [h(".stack"), h(".stack"), chart("The chance of winning after each move")];
+  const [about, result, chances] = [
+    h(".stack"),
+    h(".stack"),
+    chart("The chance of winning after each move"),
+  ];
   let sides;
   let reviewed = null;
 
@@ -31,9 +35,20 @@ export default function records({ isGo, question, open, jump }) {
     reviewed = { key: gameKey(asked), sgf: last.sgf };
     chances.show(last.chart);
     const mistake = ({ number, move, player, loss, better }) =>
-      cells({}, button(`${number}. ${sides[player]} ${move}`, () => jump(number - 1, asked.moves)), percent(loss), better);
+      cells(
+        {},
+        button(`${number}. ${sides[player]} ${move}`, () => jump(number - 1, asked.moves)),
+        percent(loss),
+        better,
+      );
     const mistakes = last.mistakes.map(mistake);
-    fill(result, chances, mistakes.length ? table(["Largest mistakes", "Cost", "Better"], mistakes) : h("p.note", "No large mistakes."));
+    fill(
+      result,
+      chances,
+      mistakes.length
+        ? table(["Largest mistakes", "Cost", "Better"], mistakes)
+        : h("p.note", "No large mistakes."),
+    );
   }
 
   async function save() {
@@ -41,7 +56,11 @@ export default function records({ isGo, question, open, jump }) {
     download("game.sgf", (isReviewed ? reviewed : await api("twoplayer/sgf", question())).sgf);
   }
 
-  const actions = row(isGo && filePicker("Open an SGF", ".sgf", load), button("Review", review), isGo && button("Save SGF", save));
+  const actions = row(
+    isGo && filePicker("Open an SGF", ".sgf", load),
+    button("Review", review),
+    isGo && button("Save SGF", save),
+  );
   const element = card("The whole game", actions, about, result);
   element.reset = () => {
     fresh();
@@ -50,7 +69,8 @@ export default function records({ isGo, question, open, jump }) {
   };
   element.describe = ({ board, players, comment }) => {
     ({ sides } = board);
-    const names = players?.some(Boolean) && players.map((name, side) => `${sides[side]}: ${name}`).join(" · ");
+    const names =
+      players?.some(Boolean) && players.map((name, side) => `${sides[side]}: ${name}`).join(" · ");
     fill(about, names && h("p", names), comment && h("p.comment", comment));
   };
   return element;

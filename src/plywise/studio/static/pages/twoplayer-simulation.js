@@ -8,26 +8,57 @@ const MOST = 400;
 
 function edges(first, list, isMarked = () => false) {
   const line = (edge) =>
-    cells({ className: isMarked(edge) ? "best" : "" }, edge.move, edge.visits, fixed(edge.total, 2), fixed(edge.value, 2), fixed(edge.prior, 2));
+    cells(
+      { className: isMarked(edge) ? "best" : "" },
+      edge.move,
+      edge.visits,
+      fixed(edge.total, 2),
+      fixed(edge.value, 2),
+      fixed(edge.prior, 2),
+    );
   return table([first, "N", "W", "Q", "P"], list.map(line));
 }
 
 const VIEWS = {
   select: ({ path, leaf }) => [
-    h("p.note", path.length ? "From the root, take the edge with the largest Q + c·P·√ΣN / (1 + N), until one leads out of the tree." : "The tree is empty, so the root is the first leaf."),
+    h(
+      "p.note",
+      path.length
+        ? "From the root, take the edge with the largest Q + c·P·√ΣN / (1 + N), until one leads out of the tree."
+        : "The tree is empty, so the root is the first leaf.",
+    ),
     path.map(({ choices, taken }, depth) =>
-      edges(`${depth + 1}. ${leaf.sides[taken.player]}`, choices, (edge) => edge.action === taken.action),
+      edges(
+        `${depth + 1}. ${leaf.sides[taken.player]}`,
+        choices,
+        (edge) => edge.action === taken.action,
+      ),
     ),
   ],
   expand: ({ leaf, value, exact, expanded }) => [
-    h("p.note", `${exact ? "The result here is known exactly" : "The evaluator gives the leaf a prior P for each move, and a value"}: v = ${fixed(value, 2)} for ${leaf.sides[leaf.to_play]}.`),
+    h(
+      "p.note",
+      `${exact ? "The result here is known exactly" : "The evaluator gives the leaf a prior P for each move, and a value"}: v = ${fixed(value, 2)} for ${leaf.sides[leaf.to_play]}.`,
+    ),
     expanded.length > 0 && edges("New edge", expanded),
   ],
   backup: ({ path }) => [
-    h("p.note", path.length ? "Each edge on the path gains one visit in N, and v in W, as its own player sees it. Q is W / N." : "There is no edge above the root to update."),
+    h(
+      "p.note",
+      path.length
+        ? "Each edge on the path gains one visit in N, and v in W, as its own player sees it. Q is W / N."
+        : "There is no edge above the root to update.",
+    ),
     path.map(({ choices, taken }, depth) => {
       const before = choices.find((edge) => edge.action === taken.action);
-      return edges(`${depth + 1}. ${taken.move}`, [{ ...before, move: "before" }, { ...taken, move: "after" }], (edge) => edge.move === "after");
+      return edges(
+        `${depth + 1}. ${taken.move}`,
+        [
+          { ...before, move: "before" },
+          { ...taken, move: "after" },
+        ],
+        (edge) => edge.move === "after",
+      );
     }),
   ],
 };
@@ -48,7 +79,14 @@ export default function simulation(question, showLeaf) {
     "details.card",
     { ontoggle: () => (element.open ? load(2) : element.reset()) },
     h("summary", "Step through one simulation"),
-    h(".stack", row(next, button("Skip 10 simulations", () => load(number + 10))), body),
+    h(
+      ".stack",
+      row(
+        next,
+        button("Skip 10 simulations", () => load(number + 10)),
+      ),
+      body,
+    ),
   );
 
   async function load(wanted) {
@@ -60,7 +98,14 @@ export default function simulation(question, showLeaf) {
   }
 
   function show() {
-    fill(body, found && [h("h3", `Simulation ${number}`), phase, h(".stack.scrolls", { tabIndex: 0 }, VIEWS[phase.value](found))]);
+    fill(
+      body,
+      found && [
+        h("h3", `Simulation ${number}`),
+        phase,
+        h(".stack.scrolls", { tabIndex: 0 }, VIEWS[phase.value](found)),
+      ],
+    );
     showLeaf(found?.leaf ?? null);
   }
 

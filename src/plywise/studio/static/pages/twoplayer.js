@@ -9,7 +9,13 @@ import records from "./twoplayer-records.js";
 import simulation from "./twoplayer-simulation.js";
 
 const RESIGN = -2;
-const STRENGTHS = [[1, "instinct"], [50, "quick"], [400, "steady"], [1600, "strong"], [6400, "strongest"]];
+const STRENGTHS = [
+  [1, "instinct"],
+  [50, "quick"],
+  [400, "steady"],
+  [1600, "strong"],
+  [6400, "strongest"],
+];
 const ENGINE_SIDES = { first: [1], second: [0], both: [], neither: [0, 1] };
 
 export default async function page({ name: game, agent: watched, runs }) {
@@ -23,19 +29,36 @@ export default async function page({ name: game, agent: watched, runs }) {
   const board = grid(game, "Board", { press: (cell) => play(actionAt(game, view.board, cell)) });
   const [status, thinking, controls] = [h("p.status", { role: "status" }), h(".stack"), row()];
   const again = () => go(line);
-  const roles = [["first", "first"], ["second", "second"], ["both", "both sides"], ["neither", "neither side"]];
+  const roles = [
+    ["first", "first"],
+    ["second", "second"],
+    ["both", "both sides"],
+    ["neither", "neither side"],
+  ];
   const role = select("You play", roles, watched ? "neither" : "first", again);
   const agent = select("Engine", ["best", "rollout", ...runs], watched ?? "best", again);
   const strength = select("Strength", STRENGTHS, 400, again);
   const size = select("Size", [5, 7, 9, 13, 19], 9, restart);
-  const overlays = { visits: "Visits", prior: "Priors", chance: "Chance", ...(isGo && { ownership: "Owner" }), none: "Off" };
+  const overlays = {
+    visits: "Visits",
+    prior: "Priors",
+    chance: "Chance",
+    ...(isGo && { ownership: "Owner" }),
+    none: "Off",
+  };
   const overlay = tabs("On the board", overlays, draw);
   const scrubber = slider("Move", { min: 0, max: 1, value: 0 }, () => jump(scrubber.value));
 
   const question = (of = line) => ({ game, size: size.value, agent: agent.value, seed, ...of });
-  const isEngines = (side) => !(line.sgf && !line.moves.length) && ENGINE_SIDES[role.value].includes(side);
+  const isEngines = (side) =>
+    !(line.sgf && !line.moves.length) && ENGINE_SIDES[role.value].includes(side);
   const stepper = simulation(question, (shown) => ((leaf = shown), draw()));
-  const record = records({ isGo, question, open: (sgf) => go({ sgf, upto: null, moves: [] }), jump });
+  const record = records({
+    isGo,
+    question,
+    open: (sgf) => go({ sgf, upto: null, moves: [] }),
+    jump,
+  });
 
   /** To the position after that many moves of the record, or of the game. */
   function jump(number, moves) {
@@ -69,7 +92,12 @@ export default async function page({ name: game, agent: watched, runs }) {
     [line, thought, resigned] = [next, null, false];
     stepper.reset();
     if (view.board.over) return;
-    for await (thought of stream("twoplayer/think", { ...question(), simulations: strength.value }, signal)) draw();
+    for await (thought of stream(
+      "twoplayer/think",
+      { ...question(), simulations: strength.value },
+      signal,
+    ))
+      draw();
     if (!isEngines(view.board.to_play)) return;
     await pause(350, signal, board); // Long enough to see what it chose from.
     resigned = thought.choice === RESIGN;
@@ -78,12 +106,16 @@ export default async function page({ name: game, agent: watched, runs }) {
 
   function draw() {
     const { sides, to_play: toPlay, over } = view.board;
-    const marks = over ? { overlay: "ownership", ownership: view.ownership } : { ...thought, overlay: overlay.value };
+    const marks = over
+      ? { overlay: "ownership", ownership: view.ownership }
+      : { ...thought, overlay: overlay.value };
     drawStones(board, game, leaf ?? view.board, leaf ? {} : marks);
     const waits = !over && !resigned && isEngines(toPlay);
     status.textContent = leaf
       ? "The leaf that this simulation reached"
-      : resigned ? `${sides[toPlay]} resigns` : view.board.status + (waits ? ": thinking…" : "");
+      : resigned
+        ? `${sides[toPlay]} resigns`
+        : view.board.status + (waits ? ": thinking…" : "");
     scrubber.hidden = !line.sgf;
     scrubber.control.max = view.record_length;
     scrubber.value = line.upto ?? view.record_length;
@@ -96,19 +128,31 @@ export default async function page({ name: game, agent: watched, runs }) {
       button("New game", restart),
     );
     thinking.ariaBusy = !over && !thought;
-    if (thought || over) fill(thinking, over ? h("p.note", "The game is over.") : thoughtView(sides));
+    if (thought || over)
+      fill(thinking, over ? h("p.note", "The game is over.") : thoughtView(sides));
   }
 
   function thoughtView(sides) {
     const meter = h(`.meter.${game}-colours`, h("i"));
     meter.style.setProperty("--share", thought.chance);
-    const chances = h(".ends", h("b", `${sides[0]} ${percent(thought.chance)}`), h("b", `${sides[1]} ${percent(1 - thought.chance)}`));
-    if (overlay.value === "none") return [chances, meter];
-    const rows = thought.moves.slice(0, 4).map(({ move, visits, prior, worth }) =>
-      cells({}, move, visits, percent(prior), visits ? percent((1 + worth) / 2) : "–"),
+    const chances = h(
+      ".ends",
+      h("b", `${sides[0]} ${percent(thought.chance)}`),
+      h("b", `${sides[1]} ${percent(1 - thought.chance)}`),
     );
+    if (overlay.value === "none") return [chances, meter];
+    const rows = thought.moves
+      .slice(0, 4)
+      .map(({ move, visits, prior, worth }) =>
+        cells({}, move, visits, percent(prior), visits ? percent((1 + worth) / 2) : "–"),
+      );
     const expected = `${thought.simulations.toLocaleString("en")} simulations. It expects ${thought.line.slice(0, 8).join(" ")}`;
-    return [chances, meter, table(["Move", "Visits", "Prior", "Chance"], rows), h("p.note", expected)];
+    return [
+      chances,
+      meter,
+      table(["Move", "Visits", "Prior", "Chance"], rows),
+      h("p.note", expected),
+    ];
   }
 
   view = await api("twoplayer/view", question());
@@ -121,7 +165,13 @@ export default async function page({ name: game, agent: watched, runs }) {
     h(
       ".columns",
       h(".stack", board, scrubber, h(".ends", status, controls), overlay),
-      h(".stack", card("Search", thinking), card(null, row(role, agent, strength, isGo && size)), stepper, record),
+      h(
+        ".stack",
+        card("Search", thinking),
+        card(null, row(role, agent, strength, isGo && size)),
+        stepper,
+        record,
+      ),
     ),
   );
 }

@@ -68,7 +68,7 @@ export async function api(path, body, signal) {
 export async function* stream(path, body, signal) {
   const response = await whileWaiting(send(path, body, signal));
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let text = "", chunk; !(chunk = await whileWaiting(reader.read())).done; ) {
+  for (let text = "", chunk; !(chunk = await whileWaiting(reader.read())).done;) {
     const lines = (text + chunk.value).split("\n");
     text = lines.pop();
     for (const line of lines) {

@@ -6,7 +6,8 @@ export const where = (row, col) => `row ${row + 1}, col ${col + 1}`;
 
 export const describeMove = ({ slot, row, col }) => `Piece ${slot + 1} at ${where(row, col)}`;
 
-export const outcome = ({ lines, points }) => `${count(lines, "line")}, +${points.toLocaleString("en")}`;
+export const outcome = ({ lines, points }) =>
+  `${count(lines, "line")}, +${points.toLocaleString("en")}`;
 
 export function chance(risk) {
   if (risk === null) return "lost";

@@ -12,7 +12,10 @@ export function h(selector, ...content) {
 // A button that is replaced between its press and its release loses the click, so a redraw waits.
 let pressed = null;
 const postponed = new Map();
-addEventListener("pointerdown", (event) => (pressed = event.target.closest("button, a, [type=checkbox]")));
+addEventListener(
+  "pointerdown",
+  (event) => (pressed = event.target.closest("button, a, [type=checkbox]")),
+);
 for (const ending of ["pointerup", "pointercancel"]) {
   addEventListener(ending, () => {
     pressed = null;
@@ -130,16 +133,38 @@ export function chart(alt) {
 }
 
 export const table = (headings, rows) =>
-  h("table", h("thead", h("tr", headings.map((text) => h("th", text)))), h("tbody", rows));
+  h(
+    "table",
+    h(
+      "thead",
+      h(
+        "tr",
+        headings.map((text) => h("th", text)),
+      ),
+    ),
+    h("tbody", rows),
+  );
 
 export const cells = (properties, ...values) =>
-  h("tr", properties, values.map((value) => h("td", value)));
+  h(
+    "tr",
+    properties,
+    values.map((value) => h("td", value)),
+  );
 
 export const stats = (figures) =>
-  h("dl.stats", Object.entries(figures).map(([name, value]) => h("", h("dt", name), h("dd", value))));
+  h(
+    "dl.stats",
+    Object.entries(figures).map(([name, value]) => h("", h("dt", name), h("dd", value))),
+  );
 
-export const count = (amount, noun) => `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+export const count = (amount, noun) =>
+  `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
-export const fixed = (value, digits) => value.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+export const fixed = (value, digits) =>
+  value
+    .toFixed(digits)
+    .replace(/^-(?=[0.]*$)/, "")
+    .replace("-", "−");

@@ -24,7 +24,9 @@ export function drawStones(element, game, board, { overlay, moves = [], ownershi
     chance: (edge) => percent((1 + edge.worth) / 2),
   }[overlay];
   const leading = label ? moves.filter(weight).sort((a, b) => weight(b) - weight(a)) : [];
-  const shown = leading.slice(0, SHOWN_MOVES).filter((edge) => weight(edge) >= weight(leading[0]) / 100);
+  const shown = leading
+    .slice(0, SHOWN_MOVES)
+    .filter((edge) => weight(edge) >= weight(leading[0]) / 100);
   const marks = new Map(shown.map((edge) => [cellOf(game, board, edge.action), edge]));
   const last = board.last_move === null ? null : cellOf(game, board, board.last_move, true);
   element.classList.toggle("second-to-play", board.to_play === 1);
@@ -33,7 +35,10 @@ export function drawStones(element, game, board, { overlay, moves = [], ownershi
     const side = "XO".indexOf(board.rows[r][c]);
     const [edge, owner] = [marks.get(cell), overlay === "ownership" ? (ownership?.[cell] ?? 0) : 0];
     const name = board.legal[actionAt(game, board, cell)];
-    const place = game === "go" ? `${"ABCDEFGHJKLMNOPQRST"[c]}${height - r}` : `column ${c + 1}, row ${height - r}`;
+    const place =
+      game === "go"
+        ? `${"ABCDEFGHJKLMNOPQRST"[c]}${height - r}`
+        : `column ${c + 1}, row ${height - r}`;
     return {
       classes: [
         ["first", "second"][side],
