@@ -4,11 +4,13 @@ import tracemalloc
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from plywise.catalog import gym, snake
 from plywise.catalog.training import Budget, Resources, resume, train
 from plywise.formats.weights import read_weights
+from plywise.learning.dqn.snake import SnakeWorld
 from plywise.learning.driver import Sitting
 from plywise.learning.trainer import Progress
 
@@ -147,3 +149,12 @@ def test_memory_stays_flat():
             assert held_at(16_000) - before < 30_000
         finally:
             tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("preset", "is_end"), [("default", True), ("classic", False)])
+def test_starving_is_a_true_end_only_where_the_agent_sees_its_hunger(preset, is_end):
+    settings = snake.training_settings("snake", preset, {"size": 8, "envs": 1})
+    with closing(SnakeWorld(settings)) as world:
+        while world.position().outcome == "playing":
+            (reward,), (terminated,), (truncated,) = world.step(np.array([0]))
+    assert (truncated, terminated, reward == settings.rewards.die) == (True, is_end, is_end)

@@ -11,6 +11,7 @@ from snake import reference
 
 from plywise.games.snake import Boards, Observation, rules
 from plywise.games.snake.cover import left_over
+from plywise.games.snake.doors import dead_ends, door
 from plywise.games.snake.surveys import arrivals, paths, rooms
 from plywise.planning.snake import YARDSTICKS
 
@@ -110,6 +111,35 @@ def check_paths_and_arrivals(size, body, food):
     assert time.food == moving[food]
     assert time.tail == min(moving[point] for point in body[1:])
     assert time.total == sum(time for point, time in moving.items() if point not in body)
+
+
+def plain_door(size, body, point):
+    """The moves until the tail has left a link of the body that has two free cells along it."""
+    times = [
+        len(body) - age
+        for age, link in enumerate(itertools.pairwise(body))
+        for shift in ((0, 1), (0, -1), (1, 0), (-1, 0))
+        if point in (pair := [tuple(np.add(end, shift)) for end in link])
+        and all(0 <= min(end) <= max(end) < size and end not in body for end in pair)
+    ]
+    return min(times, default=0)
+
+
+def test_doors_and_dead_ends_match_a_walk_along_the_body(boards):
+    counts = set()
+    for size, body, food in boards:
+        life, head, food_cell, row = surveyed(size, body, food)
+        assert door(life, food_cell, row) == plain_door(size, body, food)
+        reached, expected = first_times(size, body[0], lambda _, body=body: body), [0, 0]
+        for point in set(np.ndindex(size, size)) - set(body):
+            around = set(reference.neighbours(point, size))
+            if len(around - set(body)) == 1 and not around & {body[0], body[-1]}:
+                expected[point not in reached] += not plain_door(size, body, point)
+        steps, queue = scratch(life, 2)
+        paths(life, head, food_cell, row, steps, queue)
+        assert list(dead_ends(life, head, row, steps)[:2]) == expected
+        counts.add(tuple(expected))
+    assert len(counts) > 2
 
 
 def observe(size, body, food):

@@ -1,5 +1,6 @@
 import base64
 import json
+import sys
 
 import httpx
 import pytest
@@ -80,6 +81,7 @@ def test_a_saved_game_opens_again_with_its_review(client):
     assert list(read_sgf(review["sgf"].encode()).end.moves) == moves
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there, `terminate` gives no time to save")
 def test_trainers_are_limited_and_are_saved_when_the_server_stops(tmp_path):
     with running_studio(tmp_path) as studio:
         with httpx.Client(base_url=studio.link, timeout=60, trust_env=False) as client:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from plywise.compiled import jit
 from plywise.games.snake.cover import left_over
+from plywise.games.snake.doors import NO_DOOR, dead_ends, door
 from plywise.games.snake.rules import (
     CLOCK,
     FOOD,
@@ -30,7 +31,10 @@ from plywise.games.snake.rules import (
 )
 from plywise.games.snake.surveys import Cells, arrivals, beside, paths, rooms
 
-SHAPE = (MOVES, 60)
+SHAPE = (MOVES, 68)
+FULLNESS, HAS_HOLES, IS_CUT_OFF = range(3)
+"""The first numbers. A hole is a free cell that the snake's shape leaves no way to fill. The head
+is cut off if no shortest path meets the tail in time, or if new food could spoil the best one."""
 Floats = NDArray[np.float32]
 
 
@@ -77,6 +81,8 @@ def _describe(state: State, move: int, out: Floats, matching: Cells, scratch: Ce
     same, other = left_over(life, head, row, first, matching, second, third)
     room = rooms(life, head, food, row, first, second)
     path = paths(life, head, food, row, first, second)
+    blind = dead_ends(life, head, row, first)
+    food_door = door(life, food, row) if hungry else NO_DOOR
     time = arrivals(life, head, food, row, free, first, second, third)
     tail, mean_time = third[1], time.total / max(free, 1)
     food_time = time.food if hungry else mean_time
@@ -96,8 +102,9 @@ def _describe(state: State, move: int, out: Floats, matching: Cells, scratch: Ce
     front, left, right = life[forward], life[head - aside], life[head + aside]
 
     board = (
-        1.0,
         length / cells,
+        1.0 * (same + other + blind.shut_off > 0),
+        1.0 * (path.lead < 0 or (path.lead == 0 and path.exposed > 0)),
         _squash(free, 6),
         hungry * hunger(state),
         hungry * _squash(max(state[HUNGER] - length, 0), size),
@@ -162,6 +169,15 @@ def _describe(state: State, move: int, out: Floats, matching: Cells, scratch: Ce
         min(max(left, right), cells) / cells,
         ((life[forward - aside] == 0) + (life[forward + aside] == 0)) / 2,
     )
-    numbers = board + meal + around
+    doors = (
+        _squash(blind.in_reach, 1),
+        _squash(blind.shut_off, 1),
+        _squash(blind.deep, 1),
+        1.0 * (same + other + blind.shut_off + blind.in_reach == 0),
+        1.0 * (food_door != NO_DOOR),
+        food_door / cells,
+        (food_door != NO_DOOR) * _squash(food_door - time.food, 3),
+    )
+    numbers = board + meal + around + doors
     for index in range(len(numbers)):
         out[index] = numbers[index]

@@ -13,12 +13,16 @@ from plywise.formats.checkpoint import Checkpoint
 from plywise.formats.settings import Settings, Values
 from plywise.games.snake import Boards, Observation, Rewards
 from plywise.games.snake.boards import Flags
+from plywise.games.snake.features import FULLNESS, HAS_HOLES, IS_CUT_OFF
 from plywise.games.snake.rules import MAX_SIZE, MIN_SIZE
 from plywise.learning.dqn.settings import CLASSIC, QSettings
 from plywise.planning.qfunction import QFunction
 from plywise.planning.snake import QAgent
 from plywise.views.animation import Frame
 from plywise.views.snake import game_frames
+
+LATE = 8
+"""A hole costs in step with this power of the board's fullness. Early ones are soon mended."""
 
 Reward = Annotated[float, Field(ge=-1e6, le=1e6)]
 
@@ -30,6 +34,9 @@ class RewardSettings(Settings):
     move_towards_food: Reward
     move_away_food: Reward
     hunger: Reward
+    holes: Reward = 0.0
+    cut_off: Reward = 0.0
+    """These two are for steps that the rich observation marks so. They warn of rare deaths."""
 
 
 class SnakeSettings(QSettings):
@@ -43,7 +50,8 @@ class SnakeSettings(QSettings):
 PRESETS: Mapping[str, Values] = {
     "default": {
         "observation": Observation.RICH,
-        "rewards": Rewards(0.1, -6, -0.005, 0, 0, hunger=-0.03)._asdict(),
+        "rewards": Rewards(0.1, -6, -0.005, 0, 0, hunger=-0.04)._asdict()
+        | {"holes": -0.1, "cut_off": -0.5},
         "starving_is_death": True,
         "network": {"hidden_layers": [128, 48]},
         "gamma": 0.997,
@@ -71,20 +79,24 @@ class SnakeWorld(Boards):
     """`workers` threads share the observations, which are most of the work on a large board."""
 
     def __init__(self, settings: SnakeSettings, workers: int = 1) -> None:
-        self._kind, self._pool = settings.observation, ThreadPoolExecutor(workers)
+        self._settings, self._pool = settings, ThreadPoolExecutor(workers)
         workers = min(workers, settings.envs)
         owners = np.arange(settings.envs) * workers // settings.envs
         self._shares = [owners == worker for worker in range(workers)]
-        self._starved = settings.rewards.die if settings.starving_is_death else None
-        rewards = Rewards(**settings.rewards.model_dump())
+        rewards = Rewards(**settings.rewards.model_dump(include=set(Rewards._fields)))
         super().__init__(settings.game_seeds(), settings.size, settings.observation, rewards)
 
     def step(
         self, moves: NDArray[np.int64], restart: Flags | None = None
     ) -> tuple[NDArray[np.float64], Flags, Flags]:
+        settings, chosen = self._settings, self.observations[np.arange(len(moves)), moves]
         rewards, terminated, truncated = super().step(moves, restart)
-        if self._starved is not None:
-            rewards[truncated], terminated = self._starved, terminated | truncated
+        if self.observation is Observation.RICH:
+            fullness = chosen[:, FULLNESS]
+            rewards += settings.rewards.holes * chosen[:, HAS_HOLES] * fullness**LATE
+            rewards += settings.rewards.cut_off * chosen[:, IS_CUT_OFF] * (1 - fullness)
+        if settings.starving_is_death:
+            rewards[truncated], terminated = settings.rewards.die, terminated | truncated
         return rewards, terminated, truncated
 
     def observe(self, which: Flags) -> None:
@@ -105,9 +117,10 @@ class SnakeWorld(Boards):
         self.observe(np.ones(len(self.states), bool))
 
     def demonstration(self, q: QFunction) -> Iterator[Frame]:
-        agent = QAgent(q, self._kind, self.size)
+        kind = self._settings.observation
+        agent = QAgent(q, kind, self.size)
         for seed in count():
-            yield from game_frames(agent, Boards([seed], self.size, self._kind), agent)
+            yield from game_frames(agent, Boards([seed], self.size, kind), agent)
 
     def close(self) -> None:
         self._pool.shutdown()

@@ -30,5 +30,7 @@ rewards:
   step: -0.005
   move_towards_food: 0.0
   move_away_food: 0.0
-  hunger: -0.03
+  hunger: -0.04
+  holes: -0.1
+  cut_off: -0.5
 starving_is_death: true
