@@ -23,22 +23,19 @@ GNU_GO = (
     "--mode gtp --level 10 --chinese-rules --positional-superko --forbid-suicide "
     "--capture-all-dead --never-resign"
 )
+EARLY_GAMES = 40
 SNAPSHOTS = "snapshots.json"
 SHARES_OF_THE_TIME = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 
 
-def win_rate(agent, options):
+def win_rate(agent, games, options):
     program = shutil.which("gnugo") or "/usr/games/gnugo"
     rules = twoplayer.open_game("go", {"size": options.size})
     match = twoplayer.Match(rules, twoplayer.Agent(f"gtp:{program} {GNU_GO}"), folder=options.save)
     contestant = match.contestant(twoplayer.Agent(agent, options.simulations))
-    share = evaluate(agent, contestant, {"wins": rate}, options.games, options.seed).estimates[
-        "wins"
-    ]
+    share = evaluate(agent, contestant, {"wins": rate}, games, options.seed).estimates["wins"]
     low, high = share.interval
-    print(
-        f"{agent}: won {share.value:.0%} of {options.games} ({low:.0%} to {high:.0%})", flush=True
-    )
+    print(f"{agent}: won {share.value:.0%} of {games} ({low:.0%} to {high:.0%})", flush=True)
     return share
 
 
@@ -78,13 +75,19 @@ def train_with_snapshots(minutes, folder):
 
 
 def draw_curve(folder, options):
-    snapshots = json.loads((folder / SNAPSHOTS).read_text())
-    minutes = [snapshot["minutes"] for snapshot in snapshots]
-    shares = [win_rate(str(folder / snapshot["file"]), options) for snapshot in snapshots]
+    """Ratings are kept, so this can begin while the run goes on."""
+    snapshots, shares = json.loads((folder / SNAPSHOTS).read_text()), []
+    for number, snapshot in enumerate(snapshots, 1):
+        weights = folder / snapshot["file"]
+        if not (rating := weights.with_suffix(".json")).exists():
+            games = options.games if number == len(SHARES_OF_THE_TIME) else EARLY_GAMES
+            rating.write_text(json.dumps(win_rate(str(weights), games, options)))
+        shares.append(json.loads(rating.read_text()))
+    minutes, (values, intervals) = [s["minutes"] for s in snapshots], zip(*shares, strict=True)
     chart, (panel,) = new_chart()
-    panel.plot(minutes, [share.value for share in shares], marker="o")
-    panel.fill_between(minutes, *zip(*(s.interval for s in shares), strict=True), alpha=0.2)
-    panel.set(title="Share of games won against GNU Go", xlabel="minutes", ylim=(0, 1))
+    panel.plot(minutes, values, marker="o")
+    panel.fill_between(minutes, *zip(*intervals, strict=True), alpha=0.2)
+    panel.set(title="Share of games won against GNU Go", xlabel="minutes", ylim=(0, 1.02))
     chart.savefig(folder / "strength.png")
 
 
@@ -104,7 +107,7 @@ def main():
     elif options.curve:
         draw_curve(options.curve, options)
     else:
-        win_rate(options.agent, options)
+        win_rate(options.agent, options.games, options)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ import inputs
 import psutil
 from cases import CASES
 
-SAMPLE_SECONDS = 0.02
+SAMPLE_SECONDS = 0.05
 
 
 def processor_seconds():

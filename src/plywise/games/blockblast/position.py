@@ -12,7 +12,6 @@ from plywise.games.blockblast.board import (
     HAND_SIZE,
     SIZE,
     USED,
-    Cells,
     Hand,
     fits,
     pack,
@@ -83,7 +82,7 @@ class Position(NamedTuple):
 
     @staticmethod
     def from_arrays(board: ArrayLike, hand: HandLike) -> "Position":
-        return Position(pack(board_cells(board)), hand_words(hand))
+        return Position(board_word(board), hand_words(hand))
 
     @property
     def pieces_left(self) -> int:
@@ -124,13 +123,13 @@ class Position(NamedTuple):
         return steps
 
 
-def board_cells(board: ArrayLike) -> Cells:
+def board_word(board: ArrayLike) -> int:
     cells = np.asarray(board)
     if cells.shape != (SIZE, SIZE) or cells.dtype.kind not in "biuf":
         raise InputError(
             f"a board must be 8×8 booleans or numbers, not {cells.shape} {cells.dtype}"
         )
-    return cells.astype(bool, copy=False)
+    return pack(cells.astype(bool, copy=False))
 
 
 def hand_words(hand: HandLike) -> Hand:

@@ -17,8 +17,8 @@ from plywise.compiled import jit
 from plywise.compiled.bits import lowest_bit
 from plywise.errors import InputError
 from plywise.games.blockblast import Move, Position
-from plywise.games.blockblast.board import HAND_SIZE, SIZE, Cells, Hand, fits, others, pack, place
-from plywise.games.blockblast.position import MOVES, HandLike, board_cells, hand_words
+from plywise.games.blockblast.board import HAND_SIZE, SIZE, Hand, fits, others, place
+from plywise.games.blockblast.position import MOVES, HandLike, board_word, hand_words
 from plywise.planning.blockblast.lines import (
     Reach,
     clearing_anchors,
@@ -50,7 +50,7 @@ def choose_action(
     Ties go to the first action in (slot, row, col) order.
     """
     check_settings(depth, gamma)
-    action = _best_on_cells(board_cells(board), *hand_words(hand), int(depth), float(gamma))
+    action = best_action(board_word(board), hand_words(hand), int(depth), float(gamma))
     return None if action == NO_ACTION else MOVES[action]
 
 
@@ -76,12 +76,6 @@ def _follow(position: Position, move: Move, depth: int, gamma: float) -> Branch:
         return Branch([move], [step.lines], float(step.lines))
     moves, rewards, value = _follow(step.after, MOVES[action], depth - 1, gamma)
     return Branch([move, *moves], [step.lines, *rewards], step.lines + gamma * value)
-
-
-@jit
-def _best_on_cells(cells: Cells, a: int, b: int, c: int, depth: int, gamma: float) -> int:
-    """One call, with no tuple for Numba to inspect. On a crowded board that is half the time."""
-    return best_action(pack(cells), (a, b, c), depth, gamma)
 
 
 @jit
