@@ -1,16 +1,17 @@
-# Trained from nothing on one core of an AMD EPYC (Zen 5), for 22 minutes of processor time:
-# 72,943 games and 1,832,036 moves. `plywise train connect4 --config FILE` uses these settings.
+# Trained from nothing on one core of an AMD EPYC (Zen 5), for 41 minutes of processor time:
+# `plywise train connect4 --config FILE --workers 1`, stopped at 397,958 games. Stored in float16.
 seed: 0
 game: {}
-games_at_once: null
-rating_games: 64
+games_at_once: 512
+rating_games: 0
 network:
-  blocks: 6
-  channels: 32
+  dense: true
+  blocks: 3
+  channels: 384
   global_pooling: true
 search:
   rule: gumbel
-  simulations: 24
+  simulations: 32
   considered: 16
   value_scale: 0.15
   exploration: 1.5
@@ -20,11 +21,11 @@ search:
   decided: 0.85
   varied_starts: true
 learner:
-  batch: 256
-  reuse: 2.0
-  window: 400000
+  batch: 2048
+  reuse: 2.5
+  window: 3000000
   optimizer: muon
-  rate: 0.008
+  rate: 0.005
   weight_decay: 0.03
   averaging: 0.02
   symmetries: true

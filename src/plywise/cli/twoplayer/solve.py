@@ -1,8 +1,8 @@
 """`solve` for two-player games: rank the moves in a position, or review a whole game."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Group
@@ -63,12 +63,8 @@ def solve_command(
         raise InputError(f"{save}: --save would overwrite the record; choose another name")
     usual = REVIEW_SIMULATIONS if review and not seconds else None
     agent = Agent(name, simulations or usual, seconds, classic, seed)
-
-    @lru_cache(maxsize=4)
-    def judge_for(game: Any) -> Judge:
-        return twoplayer.load_judge(rules._replace(game=game), agent)
-
-    judge_for(rules.game)  # A wrong agent is one error, and not one for each input.
+    judge_for = lru_cache(maxsize=4)(partial(twoplayer.load_judge, agent=agent))
+    judge_for(rules)  # A wrong agent is one error, and not one for each input.
 
     def solve(source: str) -> Answer:
         record = (
@@ -76,7 +72,7 @@ def solve_command(
             if is_go
             else twoplayer.read_moves(rules.game, source)
         )
-        judge = judge_for(record.end.game)
+        judge = judge_for(rules._replace(game=record.end.game))
         judge.reseed(seed)  # An answer does not depend on the inputs before it.
         with rules.explaining_faults():
             if review:
