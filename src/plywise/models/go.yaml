@@ -1,5 +1,5 @@
-# Trained from nothing on one core of an AMD EPYC (Zen 5), for 28.4 minutes of processor time:
-# 12,143 games and 1,164,155 moves. `plywise train go --config FILE` uses these settings.
+# `plywise train go --config FILE --minutes 120` on two shared cores of an AMD EPYC (Zen 5), of
+# which it got 76 minutes of processor time: 38,820 games and 3.6 million moves.
 seed: 0
 game:
   size: 9

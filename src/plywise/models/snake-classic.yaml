@@ -1,5 +1,5 @@
-# Trained for 1,500 episodes (97,789 steps).
-seed: 0
+# `plywise train snake --config FILE --episodes 1100`, which is 58,191 steps.
+seed: 101
 network:
   hidden_layers:
   - 128
@@ -34,3 +34,6 @@ rewards:
   move_towards_food: 0.1
   move_away_food: -0.1
   hunger: 0.0
+  holes: 0.0
+  cut_off: 0.0
+starving_is_death: false
