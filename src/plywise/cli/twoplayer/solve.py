@@ -1,5 +1,6 @@
 """`solve` for two-player games: rank the moves in a position, or review a whole game."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated
@@ -63,7 +64,9 @@ def solve_command(
         raise InputError(f"{save}: --save would overwrite the record; choose another name")
     usual = REVIEW_SIMULATIONS if review and not seconds else None
     agent = Agent(name, simulations or usual, seconds, classic, seed)
-    judge_for = lru_cache(maxsize=4)(partial(twoplayer.load_judge, agent=agent))
+    judge_for: Callable[..., Judge] = lru_cache(maxsize=4)(
+        partial(twoplayer.load_judge, agent=agent)
+    )
     judge_for(rules)  # A wrong agent is one error, and not one for each input.
 
     def solve(source: str) -> Answer:
