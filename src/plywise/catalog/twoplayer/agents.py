@@ -83,7 +83,7 @@ def load_judge(rules: Rules, agent: Agent) -> Judge:
         path = weights_path(agent.name, NAMES)
     from plywise.learning.selfplay.loading import load_evaluator  # PyTorch is slow to import.
 
-    return load_evaluator(path, rules.name, rules.game, agent.seed)
+    return load_evaluator(path, rules.name, rules.game, agent.seed, agent.classic)
 
 
 def analyse(position: Position, judge: Judge, agent: Agent) -> Analysis:

@@ -19,6 +19,7 @@ class NetworkEvaluator:
         network: Network,
         seed: int = 0,
         lead_weight: float = 0.0,
+        temperature: float = 1.0,
         dtype: torch.dtype | None = None,
     ) -> None:
         self._device, self._dtype = hardware()[0], dtype or hardware()[1]
@@ -30,6 +31,7 @@ class NetworkEvaluator:
         self._cells, self._actions = all_symmetries(game)
         self._cells_back, self._actions_back = self._cells.argsort(), self._actions.argsort()
         self._lead_weight = lead_weight if hasattr(game, "territory") else 0.0
+        self._temperature = temperature
         self.reseed(seed)
 
     def reseed(self, seed: int) -> None:
@@ -42,7 +44,7 @@ class NetworkEvaluator:
             values = out.value.tanh()
             if self._lead_weight:
                 values = values.lerp(out.lead.tanh(), self._lead_weight)
-            priors = out.policy.softmax(1).cpu().numpy()
+            priors = (out.policy / self._temperature).softmax(1).cpu().numpy()
         return priors[:count].take(self._actions_back[symmetry], 1), values.cpu().numpy()[:count]
 
     def ownership(self, state: State) -> Planes:

@@ -13,8 +13,15 @@ from plywise.learning.selfplay.evaluator import NetworkEvaluator
 from plywise.learning.selfplay.network import load_network
 from plywise.learning.selfplay.settings import NetworkSettings
 
+LEAD_WEIGHT = 0.15
+TEMPERATURE = 1.4
+"""With territory, a small network overlooks vital points. So it plays for a margin too, and its
+priors are flattened."""
 
-def load_evaluator(path: Path, name: str, game: Game, seed: int = 0) -> NetworkEvaluator:
+
+def load_evaluator(
+    path: Path, name: str, game: Game, seed: int = 0, classic: bool = False
+) -> NetworkEvaluator:
     """Open a weights file or a run folder that plays the game called `name`."""
     weights = read_weights(path, name)
     if not all(np.isfinite(array).all() for array in weights.arrays.values()):
@@ -27,4 +34,6 @@ def load_evaluator(path: Path, name: str, game: Game, seed: int = 0) -> NetworkE
         raise InputError(f"{path}: these weights do not fit {game}; {cause}") from error
     # One game's batches are too small to share out, or to repay bfloat16's fixed costs.
     torch.set_num_threads(1)
-    return NetworkEvaluator(game, network, seed, dtype=torch.float32)
+    if classic or not hasattr(game, "territory"):
+        return NetworkEvaluator(game, network, seed, dtype=torch.float32)
+    return NetworkEvaluator(game, network, seed, LEAD_WEIGHT, TEMPERATURE, torch.float32)
