@@ -44,7 +44,7 @@ def answers(game, path):
         return log_costs(blockblast.load_agent(str(path))(0).value, np.array([0, 0x7F3C00180E81]))
     if game in MOVES:
         rules = twoplayer.open_game_for(game, [str(path)], {})
-        judge = twoplayer.load_judge(rules, twoplayer.Agent(str(path)))
+        judge = twoplayer.load_judge(rules, twoplayer.Agent(str(path), classic=True))
         return np.append(*judge(twoplayer.read_moves(rules.game, MOVES[game]).end.state[None]))
     return q_function(read_weights(path, game), path, [4], 2)(np.float32([[0.1, -0.2, 0.3, 0.4]]))
 
