@@ -12,11 +12,11 @@ from timing import cpu_seconds
 
 # isort: split
 import numpy as np
+from safetensors.torch import load_file
 
 from plywise import models
 from plywise.catalog import twoplayer
 from plywise.catalog.training import Resources
-from plywise.formats.weights import read_weights
 from plywise.learning.selfplay.games import Job, play_games
 from plywise.learning.trainer import Progress
 
@@ -28,7 +28,7 @@ def trainer_with(workers):
     settings = twoplayer.training_settings("go", None, {"rating_games": 0, "games_at_once": 16})
     trainer = twoplayer.new_trainer("go", settings, Resources(workers))
     for network in (trainer.learner.network, trainer.learner.average):
-        network.load(read_weights(models.shipped("go"), "go").arrays)
+        network.load_state_dict(load_file(models.shipped("go")))
     return closing(trainer)
 
 
