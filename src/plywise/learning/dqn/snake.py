@@ -89,9 +89,10 @@ class SnakeWorld(Boards):
     def step(
         self, moves: NDArray[np.int64], restart: Flags | None = None
     ) -> tuple[NDArray[np.float64], Flags, Flags]:
-        settings, chosen = self._settings, self.observations[np.arange(len(moves)), moves]
+        settings, is_rich = self._settings, self.observation is Observation.RICH
+        chosen = self.observations[np.arange(len(moves)), moves] if is_rich else None
         rewards, terminated, truncated = super().step(moves, restart)
-        if self.observation is Observation.RICH:
+        if chosen is not None:
             fullness = chosen[:, FULLNESS]
             rewards += settings.rewards.holes * chosen[:, HAS_HOLES] * fullness**LATE
             rewards += settings.rewards.cut_off * chosen[:, IS_CUT_OFF] * (1 - fullness)
