@@ -18,7 +18,7 @@ from plywise.formats.blockblast import (
     parse_position,
     position_json,
 )
-from plywise.formats.image import is_image
+from plywise.formats.image import is_image, refuse_other_picture
 from plywise.formats.text import check_size, decode
 from plywise.formats.weights import read_weights
 from plywise.games.blockblast import Dealer, Position, Rules, Step
@@ -122,8 +122,12 @@ def _planner(name: str, setup: Setup) -> Planner:
 def read_position(data: bytes) -> tuple[Position, "Reading | None"]:
     """A typed position, or a screenshot with how it was read."""
     if not is_image(data):
-        check_size(len(data), MAX_TEXT_BYTES)
-        return parse_position(decode(data)), None
+        try:
+            check_size(len(data), MAX_TEXT_BYTES)
+            return parse_position(decode(data)), None
+        except InputError:
+            refuse_other_picture(data)
+            raise
     from plywise.formats.screenshot import read_screenshot
 
     reading = read_screenshot(data)

@@ -36,7 +36,7 @@ class Reading:
 
 
 def read_screenshot(data: bytes) -> Reading:
-    """Read a PNG, JPEG, WebP or HEIC file. Raises InputError if it shows no board."""
+    """Read a picture file. Raises InputError if it shows no board."""
     image = open_image(data)
     grid = find_board(image)
     if grid is None:

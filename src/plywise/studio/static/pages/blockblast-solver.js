@@ -160,7 +160,7 @@ export default async function solver(agents) {
       ".stack",
       board,
       tray,
-      row(filePicker("Screenshot…", "image/*,.heic,.txt", upload, primary), undo, clear),
+      row(filePicker("Screenshot…", "image/*,.heic,.heif,.avif,.txt", upload, primary), undo, clear),
       picker,
     ),
     h(".stack", card("Plan", result), card(null, row(agent, goal, combo)), why),
