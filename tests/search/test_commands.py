@@ -92,7 +92,7 @@ def test_a_person_can_resign_at_go(plywise, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "stdin", io.StringIO("c3\nresign\n"))
     assert "Black resigns" in plywise("play", "go", *QUICK, "--record", tmp_path / "a.sgf").out
     record = read_sgf((tmp_path / "a.sgf").read_bytes())
-    assert (len(record.turns), record.nodes[0].get_property("RE")) == (2, "W+R")
+    assert (len(record.turns), record.nodes[0].text("RE")) == (2, "W+R")
 
 
 def test_a_match_swaps_colours_and_varies_its_openings(plywise, tmp_path):
@@ -101,7 +101,7 @@ def test_a_match_swaps_colours_and_varies_its_openings(plywise, tmp_path):
     assert (row["wins"], row["losses"], row["draws"]) == (6, 0, 0)
     assert 0 < row["elo_ci"][0] < row["elo"] < row["elo_ci"][1]
     records = [read_sgf(path.read_bytes()) for path in sorted(tmp_path.iterdir())]
-    assert [r.nodes[0].get_property("RE")[0] for r in records] == list("BW" * 3)
+    assert [r.nodes[0].text("RE")[0] for r in records] == list("BW" * 3)
     openings = [record.end.moves[:2] for record in records]
     assert openings[::2] == openings[1::2]
     assert len(set(openings)) == 3

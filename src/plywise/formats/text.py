@@ -1,6 +1,7 @@
 """Getting a user's file as bytes, and bytes as text."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import chardet
@@ -30,10 +31,15 @@ def check_size(size: int, limit: int) -> None:
         raise InputError(f"larger than the limit of {limit:,} bytes")
 
 
-def decode(data: bytes) -> str:
-    """The text in `data`, in whichever encoding it was saved."""
-    # All of it counts, since the first accent may come near the end.
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+def decode(data: bytes, among: Sequence[str] | None = None) -> str:
+    """The text in `data`, in whichever encoding it was saved. `among` starts with the usual one."""
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,  # All of it counts, since the first accent may come near the end.
+        prefer_superset=True,
+        include_encodings=among,
+        no_match_encoding=among[0] if among else "cp1252",
+    )["encoding"]
     if encoding is None:
         raise InputError("not a text file")
     return data.decode(encoding, errors="replace")

@@ -57,7 +57,7 @@ def check(name: str, options: Options | None = None, games: int = 100, seed: int
 
 
 def read_record(source: str | Path, komi: float | None = None) -> Record:
-    """An SGF file, or standard input for `-`."""
+    """A Go record, or standard input for `-`."""
     return read_sgf(read_bytes(source, MAX_BYTES), komi)
 
 
@@ -73,7 +73,7 @@ def read_moves(game: Game, text: str) -> Record:
         with naming(f"move {number}"):
             turns.append(Turn(position, position.action_named(name)))
         position = position.after(turns[-1].action)
-    return Record(turns, position, [])
+    return Record(turns, position)
 
 
 def _load(name: str, options: Options | None) -> Rules:

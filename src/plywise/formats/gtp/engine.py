@@ -144,7 +144,7 @@ class Engine:
             raise InputError("bad vertex list")
         self._set_handicap(sorted(on_board))
 
-    def loadsgf(self, file: str, before_move: str = str(sgf.MAX_VALUES + 1)) -> None:
+    def loadsgf(self, file: str, before_move: str = str(sgf.MAX_BYTES)) -> None:
         number = _whole(before_move)
         try:
             record = sgf.read_sgf(read_bytes("./-" if file == "-" else file, sgf.MAX_BYTES))
@@ -152,6 +152,8 @@ class Engine:
             # The protocol fixes the reply. Board programs show this stream in their consoles.
             print(f"{file!a}: {error}", file=sys.stderr)
             raise InputError("cannot load file") from error
+        if record.komi_note:
+            print(f"{file!a}: {record.komi_note!a}", file=sys.stderr)
         position = record.before_move(number)
         self._set_history([*(turn.before for turn in record.turns[: number - 1]), position])
 

@@ -1,49 +1,102 @@
 """A game that was played, or a record that was reviewed, as SGF."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import cast
 
-from pysgf import GoNode
-
-from plywise.formats.sgf.reading import LETTERS, Record, letters_of
+from plywise.errors import InputError
+from plywise.formats.sgf.reading import LETTERS, SETUP, Record, letters_of, moves_in
+from plywise.formats.sgf.tree import Node, next_game
+from plywise.games.go import Go
 from plywise.games.go_positions import go_of
 from plywise.games.twoplayer import Position
 from plywise.planning.review import Judgement, mistakes
 
 SHOWN_MOVES = 6
+VERDICTS = {"BM", "DO", "IT", "TE"}
+"""A move may have only one of these."""
+NOTE = re.compile(
+    rb"(?:(?:\r?\n){2}|\A)Black's chance of winning: \d+%\."
+    rb"(?: (?:(A mistake of)|It loses) \d+%; \w+ was better\.)?"
+)
 
 
 def write_sgf(position: Position, properties: Mapping[str, str]) -> str:
     """A game that was played from the empty board, with the colours taking turns."""
     game = go_of(position)
-    header = {"GM": 1, "FF": 4, "CA": "UTF-8", "SZ": game.size, "KM": f"{game.komi:g}"}
-    node = root = GoNode(properties={**header, "RU": "Chinese", **properties})
-    for number, action in enumerate(position.moves):
-        node = GoNode(node, {LETTERS[number % 2]: letters_of(game, action)})
-    return f"{root.sgf()}\n"
+    header = {"GM": "1", "FF": "4", "SZ": str(game.size), "KM": str(float(game.komi))}
+    root = Node.of({**header, "RU": "Chinese", **properties})
+    root.children = _line(game, ((n % 2, action) for n, action in enumerate(position.moves)))[:1]
+    return f"{root.as_sgf()}\n"
 
 
 def commented_sgf(record: Record, judgements: Sequence[Judgement]) -> str:
-    """The main line with each move's chance of winning, and a variation for each mistake."""
-    game, root = go_of(record.end), _copy_line(record.nodes[0])
-    copies = dict(zip(record.nodes[0].nodes_in_tree, root.nodes_in_tree, strict=True))
-    root.set_property("CA", "UTF-8")
+    """The whole file, with each move's chance of winning and a variation for each mistake.
+
+    These take the place of an earlier review's. With no judgements, nothing changes.
+    """
+    root, place = cast(tuple[Node, slice], next_game(record.text))
+    if judgements:
+        _annotate(list(root.main_line()), go_of(record.end), judgements)
+    parts, done = [record.text[: place.start], root.as_sgf()], place.stop
+    with suppress(InputError):  # What cannot be read is kept as it is.
+        while game := next_game(record.text, done):
+            root, place = game
+            parts += [record.text[done : place.start], root.as_sgf()]
+            done = place.stop
+    return f"{''.join(parts)}{record.text[done:].rstrip()}\n"
+
+
+def _annotate(line: list[Node], game: Go, judgements: Sequence[Judgement]) -> None:
+    for node in line:
+        _remove_review(node)
+    parents = {child: parent for parent, child in pairwise(line)}
+    turns = [node for node in line for _ in moves_in(node)]
     worst = {judgement.number for judgement in mistakes(judgements)}
     for judgement in judgements:
-        node = copies[record.nodes[judgement.number]]
-        comment = f"Black's chance of winning: {judgement.chance:.0%}."
+        node = turns[judgement.number - 1]
+        note = f"Black's chance of winning: {judgement.chance:.0%}."
         if judgement.number in worst:
-            comment += f" A mistake of {judgement.loss:.0%}; {judgement.better[0].move} was better."
-            node.set_property("BM", "1")
-            branch = node.parent
-            for edge in judgement.better[:SHOWN_MOVES] if branch else ():
-                branch = GoNode(branch, {LETTERS[edge.player]: letters_of(game, edge.action)})
-        node.set_property("C", "\n\n".join([*node.get_list_property("C", []), comment]))
-    return f"{root.sgf()}\n"
+            # The words tell the next review whose mark it is.
+            verdict = "It loses" if node.properties.keys() & VERDICTS else "A mistake of"
+            note += f" {verdict} {judgement.loss:.0%}; {judgement.better[0].move} was better."
+            if not node.properties.keys() & VERDICTS:
+                node.set("BM", "1")
+            if node in parents and not node.properties.keys() & SETUP:
+                moves = ((edge.player, edge.action) for edge in judgement.better[:SHOWN_MOVES])
+                better = _line(game, moves)[0]
+                better.set("C", _caption(better))
+                parents[node].children.append(better)
+        comments = node.properties.setdefault("C", [b""])
+        comments[-1] += b"\n\n" * bool(comments[-1]) + note.encode()
 
 
-def _copy_line(root: Any) -> Any:
-    copies = [None]
-    for node in root.nodes_in_tree:
-        copies.append(GoNode(copies[-1], dict(node.properties)))
-    return copies[1]
+def _remove_review(node: Node) -> None:
+    """Whatever a person has added since stays, and so does a variation that they have changed."""
+    comments = node.properties.get("C", [])
+    if any(found[1] for comment in comments for found in NOTE.finditer(comment)):
+        node.properties.pop("BM", None)
+    comments[:] = [NOTE.sub(b"", comment) for comment in comments]
+    node.children[1:] = [child for child in node.children[1:] if not _is_suggestion(child)]
+
+
+def _is_suggestion(first: Node) -> bool:
+    return first.text("C") == _caption(first) and all(
+        len(node.properties) == 1 + (node is first) and len(node.children) < 2
+        for node in first.main_line()
+    )
+
+
+def _caption(first: Node) -> str:
+    length = sum(1 for _ in first.main_line())
+    return f"Plywise's better line, {length} deep."
+
+
+def _line(game: Go, moves: Iterable[tuple[int, int]]) -> list[Node]:
+    """A node for each colour and action, each the child of the last."""
+    nodes = [Node.of({LETTERS[colour]: letters_of(game, action)}) for colour, action in moves]
+    for parent, child in pairwise(nodes):
+        parent.children.append(child)
+    return nodes

@@ -42,7 +42,7 @@ class Table(Question):
         if self.game == "go" and self.sgf is not None:
             return _read_sgf(self.sgf)
         game = Go(self.size, self.komi) if self.game == "go" else ConnectFour()
-        return Record([], Position.start(game), [])
+        return Record([], Position.start(game))
 
     def played(self) -> Record:
         record = self.opened()
@@ -53,7 +53,7 @@ class Table(Question):
                 raise InputError(f"move {number} is not legal")
             turns.append(Turn(position, action))
             position = position.after(action)
-        return Record(turns, position, [])
+        return Record(turns, position)
 
     def searcher(self, simulations: int) -> tuple[Agent, Judge]:
         name = resolve_agent(self.agent, self.game, (BEST, ROLLOUT))

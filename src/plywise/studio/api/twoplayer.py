@@ -47,6 +47,8 @@ class View(Reply):
     players: tuple[str, str] | None
     comment: str
     """The record's own words on this move."""
+    komi_note: str | None
+    """Which komi was taken and why, if the record does not plainly give it."""
     ownership: list[float] | None
     """Of a finished Go game: each point, from 1 for Black's to −1."""
 
@@ -140,16 +142,14 @@ def view(table: Table) -> View:
         board.status = twoplayer.ending(played.end, judge).words
         owners = ownership(played.end, judge).tolist()
     if record.nodes:
-        players = (
-            str(record.nodes[0].get_property("PB", "")),
-            str(record.nodes[0].get_property("PW", "")),
-        )
-        comment = "" if table.moves else str(record.nodes[len(played.turns)].get_property("C", ""))
+        players = record.nodes[0].text("PB"), record.nodes[0].text("PW")
+        comment = "" if table.moves else record.nodes[len(played.turns)].text("C")
     return View(
         board=board,
         record_length=len(record.turns),
         players=players,
         comment=comment,
+        komi_note=record.komi_note,
         ownership=owners,
     )
 

@@ -57,7 +57,7 @@ export default function records({ isGo, question, open, jump }) {
   }
 
   const actions = row(
-    isGo && filePicker("Open an SGF", ".sgf", load),
+    isGo && filePicker("Open an SGF", ".sgf,.gib,.ngf", load),
     button("Review", review),
     isGo && button("Save SGF", save),
   );
@@ -67,11 +67,16 @@ export default function records({ isGo, question, open, jump }) {
     reviewed = null;
     fill(result);
   };
-  element.describe = ({ board, players, comment }) => {
+  element.describe = ({ board, players, comment, komi_note: komi }) => {
     ({ sides } = board);
     const names =
       players?.some(Boolean) && players.map((name, side) => `${sides[side]}: ${name}`).join(" · ");
-    fill(about, names && h("p", names), comment && h("p.comment", comment));
+    fill(
+      about,
+      names && h("p", names),
+      komi && h("p.note", komi),
+      comment && h("p.comment", comment),
+    );
   };
   return element;
 }

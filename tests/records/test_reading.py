@@ -1,5 +1,6 @@
 import csv
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,20 @@ from plywise.games.go import Go
 from plywise.games.go_positions import stones_of
 from plywise.games.twoplayer import Position
 
+SAMPLES = Path(__file__).parent / "samples"
+GIB = """\\HS
+\\[GAMEBLACKNAME=이세돌 (9D)\\]
+\\[GAMEINFOMAIN=GBKIND:0,GRLT:-1,ZIPSU:0,GONGJE:0,TCNT:2,LINE:19\\]
+\\HE
+\\GS
+INI 0 1 2 &4
+STO 0 2 2 15 15
+STO 0 3 1 2 5
+\\GE
+"""
+NGF = (
+    "Rated (even)\n19\nann 3D*\nbob 2D*\nwbaduk\n2\n0\n0\n20170316\n5\n?\n2\nPMABWQQQQ\nPMACBDGGD\n"
+)
 PLAIN = "(;GM[1]SZ[9]KM[6.5]PB[古力 表]C[a (comment\\] here];B[cc];W[gg](;B[cg];W[])(;B[aa]))"
 
 
@@ -56,10 +71,61 @@ def test_records_as_people_have_them(data):
         ("KM[650]", 6.5),
         ("HA[2]", 0.5),
         ("KM[375]RU[Chinese]AP[foxwq]", 7.5),
+        ("KM[750]RU[Chinese]", 7.5),
+        ("KM[350]RU[Japanese]", 3.5),
+        ("KM[3.75]", 7.5),
+        ("KM[50]", 50),
+        ("KM[50]AP[foxwq]", 0.5),
+        ("KM[100.0]", 100),
+        ("KM[0]", 0),
+        ("KM[0]RU[Japanese]AP[foxwq]", 6.5),
+        ("KM[0]HA[1]AP[foxwq]", 0),
+        ("KO[黒6目半]", 6.5),
+        ("Km[-2]", -2),
     ],
 )
 def test_komi(header, komi):
     assert read_sgf(f"(;{header})".encode()).end.game.komi == komi
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "moves", "komi", "guessed"),
+    [
+        ("sjis_declared", 9, 10, 6.5, False),
+        ("sjis_undeclared", 9, 10, 6.5, False),
+        ("bracket_name", 9, 10, 6.5, False),
+        ("fox275", 19, 10, 5.5, True),
+        ("fox550", 19, 10, 5.5, True),
+        ("km_neg", 19, 10, -7.5, True),
+        ("komi_350", 19, 2, 7, True),
+        ("komi_in_KO", 19, 2, 6.5, False),
+        ("gameinfo_later", 19, 1, 0.5, False),
+        ("fox_zero_komi", 19, 2, 0, True),
+        ("lower", 9, 2, 7.5, True),
+        ("size2", 9, 1, 7.5, True),
+    ],
+)
+def test_a_sample_opens_as_it_was_meant(name, size, moves, komi, guessed):
+    record = read_sgf((SAMPLES / f"{name}.sgf").read_bytes())
+    assert (record.end.game, len(record.turns)) == (Go(size, komi), moves)
+    assert (f"taken to be {komi:g}:" in (record.komi_note or "")) == guessed
+
+
+def test_the_output_names_a_komi_that_was_guessed(plywise):
+    solve = ("solve", "go", SAMPLES / "lower.sgf", "--agent", "rollout", "--simulations", 2)
+    assert "Komi is taken to be 7.5: the record gives none" in plywise(*solve).out
+    assert "7.5" in plywise(*solve, "--json").rows[0]["komi_note"]
+    assert "komi_note" not in plywise(*solve, "--komi", 6, "--json").rows[0]
+
+
+@pytest.mark.parametrize("data", [GIB.encode("cp949"), GIB.encode(), NGF.replace("\n", "\r\n")])
+def test_the_servers_own_formats_open(data):
+    assert rows(data) == rows("(;AB[dp][pd];W[pp];B[cf])")
+
+
+def test_a_tygem_game_keeps_its_names_and_its_komi_of_nothing():
+    record = read_sgf(GIB.encode("cp949"))
+    assert (record.nodes[0].text("PB"), record.end.game.komi) == ("이세돌", 0)
 
 
 def test_a_repetition_that_other_rules_allow_opens():
@@ -91,7 +157,12 @@ def test_white_moves_first_after_a_handicap():
         ("(;KM[six])", "komi"),
         ("(;KM[nan])", "komi"),
         ("(;GM[4])", "not a game of Go"),
-        ("", "not an SGF record"),
+        ("", "not a Go record"),
+        ("(;SZ[9];SZ[13])", r"both SZ\[9\] and SZ\[13\]"),
+        ("(;SZ[9];B[aa]\n);W[bb])", "line 2: a . ends the game, but more moves follow"),
+        ("(;SZ[9];C[hi] there;B[aa])", "line 1: not SGF at 'there"),
+        (GIB[:-5], "cut short"),
+        (NGF.replace("\n2\n0", "\ntwo\n0"), "heading"),
         pytest.param("(" + ";B[]" * 4000 + ")", "limit of 3,000 nodes", id="long"),
         pytest.param("(" + ";" * 100_000 + ")", "limit", id="empty nodes"),
         pytest.param(" " * (MAX_BYTES + 1), "limit", id="large"),
@@ -106,7 +177,7 @@ def test_a_written_game_reads_back():
     position = after(Position.start(Go(13, 0.5)), "D4 N13 pass A1")
     record = read_sgf(write_sgf(position, {"PB": "a]);W[aa\\"}).encode())
     assert (record.end.game, record.end.moves) == (position.game, position.moves)
-    assert record.nodes[0].get_property("PB") == "a]);W[aa\\"
+    assert record.nodes[0].text("PB") == "a]);W[aa\\"
 
 
 PIECES = [
