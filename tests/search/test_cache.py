@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -40,7 +41,12 @@ def twice(): return 2 * step()
 @generic
 def kernel(game): return game.worth() + step()
 """,
-    "bonuses.py": "import numba\n@numba.njit\ndef bonus(): return 100",
+    "bonuses.py": """
+import numba, os
+EXTRA = (int(os.environ.get("EXTRA", 0)),)
+@numba.njit
+def bonus(): return 100 + EXTRA[0]
+""",
     "one.py": GAME.format(helper="bonuses", factor=1),
     "two.py": GAME.format(helper="bonuses", factor=2),
     "main.py": """
@@ -61,18 +67,20 @@ print(sum(len(f.stats.cache_misses) for f in (twice, *(call.func for call in bou
 def project(tmp_path):
     folder = tmp_path / "install"
     shutil.copytree(Path(cache.__file__).parent, folder / "plywise" / "compiled")
+    for name in ("errors.py", "files.py"):
+        shutil.copy(Path(cache.__file__).parents[1] / name, folder / "plywise")
     for name, text in FILES.items():
         (folder / name).write_text(text)
     return folder
 
 
-def run(project, *games, root=None):
+def run(project, *games, root=None, prefix=()):
     """The answers, and how many functions had to be compiled."""
     settings = {
         "PLYWISE_CACHE": str(root or project.parent / "cache"),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-    command = [sys.executable, project / "main.py", *games]
+    command = [*prefix, sys.executable, project / "main.py", *games]
     *answers, compiled = map(
         int, subprocess.check_output(command, env=os.environ | settings).split()
     )
@@ -110,14 +118,45 @@ def test_a_cache_that_cannot_be_written_costs_only_time(project):
     assert run(project, "one", root=project / "main.py" / "cache") == ([2, 111], 2)
 
 
-def test_old_versions_are_pruned(tmp_path, monkeypatch):
-    monkeypatch.setenv("PLYWISE_CACHE", str(tmp_path / "cache"))
-    source = tmp_path / "game.py"
-    source.write_text("forgotten")
-    os.utime(forgotten := cache.cache_folder("other", [source]), (0, 0))
-    for version in range(cache.KEEP_VERSIONS + 3):
-        source.write_text(str(version))
-        latest = cache.cache_folder("game", [source])
-    assert len(list(latest.parent.iterdir())) == cache.KEEP_VERSIONS
-    assert latest.exists()
-    assert not forgotten.exists()
+def test_a_value_that_no_source_holds_is_noticed(project, monkeypatch):
+    run(project, "one")
+    monkeypatch.setenv("EXTRA", "5")
+    assert run(project, "one") == ([2, 116], 1)
+
+
+def test_damaged_files_cost_one_compile(project):
+    run(project, "one")
+    files = list((project.parent / "cache").glob("*/*/*"))
+    for damage in (
+        lambda data: b"",
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:900] + bytes(500) + data[1400:],
+    ):
+        for file in files:
+            file.write_bytes(damage(file.read_bytes()))
+        assert run(project, "one") == ([2, 111], 2)
+    assert run(project, "one") == ([2, 111], 0)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on the size of files")
+def test_a_full_disk_costs_only_time(project):
+    limited = ("sh", "-c", 'ulimit -f 1; exec "$@"', "sh")
+    assert run(project, "one", prefix=limited) == ([2, 111], 2)
+    assert not list((project.parent / "cache").glob("*/*/*"))
+
+
+def test_only_our_own_old_versions_are_pruned(tmp_path):
+    def add(file, age=0):
+        (path := tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        os.utime(path.parent, (when := time.time() - age, when))
+        return path
+
+    versions = [add(f"game/{n:016}/a{cache.SUFFIX}", n) for n in range(cache.KEEP_VERSIONS + 3)]
+    forgotten, shared = (add(f"{name}/0/a{cache.SUFFIX}", 1e8) for name in ("other", "shared"))
+    theirs = [add("photos/2024010112000000/a.jpg", 1e8), add("shared/0/notes.txt", 1e8)]
+    cache.prune(tmp_path)
+    assert [file.exists() for file in versions] == [True] * cache.KEEP_VERSIONS + [False] * 3
+    assert not forgotten.parent.exists()
+    assert not shared.exists()
+    assert all(file.exists() for file in theirs)

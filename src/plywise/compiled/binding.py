@@ -5,7 +5,6 @@ closes over another function, so each pair of kernel and game gets an entry poin
 in which both are globals. The methods are then inlined, and the result is cached on disk.
 """
 
-import hashlib
 import inspect
 import sys
 from collections.abc import Callable
@@ -15,10 +14,19 @@ from types import FunctionType
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from numba import typeof, types
-from numba.extending import intrinsic, models, overload_method, register_jitable, register_model
+from numba.core.caching import NullCache
+from numba.extending import (
+    intrinsic,
+    is_jitted,
+    models,
+    overload_method,
+    register_jitable,
+    register_model,
+)
 
-from plywise.compiled.cache import PACKAGE, cache_folder, source_files
+from plywise.compiled.cache import cache_folder
 from plywise.compiled.jit import compile_into
+from plywise.compiled.sources import PACKAGE, digest, is_users, source_files, values_used
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -52,6 +60,16 @@ def pin(bound: Callable[P, R], *example: P.args, **_: P.kwargs) -> Callable[P, R
     return cast(Callable[P, R], lambda *args: entry(fields, args))
 
 
+def check_bounds(rules: type) -> None:
+    """Have the helpers that a user compiled with Numba refuse an index that is out of range."""
+    for helper in values_used(vars(rules).values()):
+        if is_jitted(helper) and is_users(helper.py_func):
+            if helper.targetoptions.get("boundscheck") and not helper.stats.cache_path:
+                continue
+            helper.targetoptions["boundscheck"], helper._cache = True, NullCache()
+            helper.recompile()
+
+
 def _entry(fields: tuple[Any, ...], *args: Any) -> Any:
     return KERNEL(AS_GAME(fields), *args)
 
@@ -63,7 +81,7 @@ def _specialise(kernel: Any, rules: type, defaults: type) -> Any:
     entry.__qualname__ = f"{kernel.__name__}_{name}"  # It names the cache file.
     sources = [_files_of(part) for part in (kernel, rules, defaults, bind)]
     label = f"{kernel.__module__}-{rules.__name__}"
-    folder = cache_folder(label, set().union(*sources)) if all(sources) else None
+    folder = cache_folder(label, digest(set().union(*sources), [name])) if all(sources) else None
     return compile_into(folder, entry, _nrt=False)
 
 
@@ -71,19 +89,18 @@ def _specialise(kernel: Any, rules: type, defaults: type) -> Any:
 def _teach_numba(rules: type, defaults: type) -> tuple[str, Any]:
     """Give the game a Numba type that has its methods. Returns a name, and a cast to that type."""
     files = _files_of(rules)
+    built_in = any(file.is_relative_to(PACKAGE) for file in files)
+    methods = (method for _, method in inspect.getmembers(rules, inspect.isfunction))
+    values = [rules.__module__, rules.__qualname__, *([] if built_in else values_used(methods))]
     # Symbols carry the bare class name, so two cached games called Nim would share code.
-    digest = hashlib.sha256(f"{rules.__module__} {rules.__qualname__}".encode())
-    for file in sorted(files):
-        digest.update(file.read_bytes())
-    name = f"{rules.__name__}_{digest.hexdigest()[:12] if files else id(rules)}"
+    name = f"{rules.__name__}_{digest(files, values)[:12] if files else id(rules)}"
     complete = type(name, (rules, defaults), {"__slots__": ()})
     # Numba omits `self` from a call if its type is false, as that of an empty tuple would be.
     game_type = type(name, (types.NamedTuple,), {"__bool__": lambda _: True})
     register_model(game_type)(models.TupleModel)
 
     # A user's rules may allocate, and a slip in them must not write over the tree.
-    is_users = not any(file.is_relative_to(PACKAGE) for file in files)
-    options = {"_nrt": is_users, "boundscheck": is_users or None}
+    options = {"_nrt": not built_in, "boundscheck": None if built_in else True}
     for attribute, method in inspect.getmembers(complete, inspect.isfunction):
         if method.__module__ != "collections" and not attribute.startswith("__"):
             overload_method(game_type, attribute, strict=False, jit_options=options)(_find(method))

@@ -1,83 +1,96 @@
-"""Where machine code is kept between runs.
+"""Where machine code is kept between runs. Whatever happens to it costs a compile, and no more.
 
-Numba watches only the file that holds a function, so its cache goes stale when a callee or a
-constant changes in another file. Here each module has a cache folder named after the source of
-everything that it imports, in the user's cache directory, so a read-only install works too.
+It lies in the user's cache directory, so a read-only install works too. Each version of a module
+has a folder, and each compiled function a file with a checksum. Numba's own cache has no checksum,
+and has an index that two processes can spoil for each other.
 """
 
-import ast
 import hashlib
 import os
-import shutil
+import pickle
 import sys
 import time
-from collections.abc import Iterable
+from collections import defaultdict
 from contextlib import suppress
 from functools import cache
-from importlib.util import resolve_name
 from pathlib import Path
+from typing import Any
 
+import llvmlite
 import numba
+import numpy as np
 import platformdirs
+from numba.core import caching, compiler, serialize
 
-PACKAGE = Path(__file__).parent.parent
+from plywise.files import WriteError, write_file
+
+SUFFIX = ".plywise-code"
+CHECKSUM_BYTES = 32
 KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 KEEP_VERSIONS = 8
+TOOLS = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
 
 
-def cache_root() -> Path:
-    """`PLYWISE_CACHE` if it is set, else the system's place for a user's caches."""
-    usual = platformdirs.user_cache_path("plywise", appauthor=False)
-    return Path(os.environ.get("PLYWISE_CACHE") or usual)
+def cache_folder(label: str, version: str) -> Path:
+    """Under `PLYWISE_CACHE` if it is set, else in the system's place for a user's caches."""
+    root = os.environ.get("PLYWISE_CACHE") or platformdirs.user_cache_path("plywise", False)
+    return Path(root, label.removeprefix("plywise."), version)
 
 
-def source_files(module_name: str, within: Path = PACKAGE) -> set[Path]:
-    """The files of a loaded module and of all that it imports from the folder `within`."""
-    files: set[Path] = set()
-    pending = [module_name]
-    while pending:
-        module = sys.modules.get(pending.pop())
-        file = Path(getattr(module, "__file__", None) or "")
-        if file.suffix == ".py" and file.is_relative_to(within) and file not in files:
-            files.add(file)
-            pending += _imported_names(file, getattr(module, "__package__", None))
-    return files
+class CodeCache(caching.NullCache):  # type: ignore[misc]
+    """Takes the place of a Numba dispatcher's own cache."""
+
+    def __init__(self, folder: Path, function: Any) -> None:
+        self._folder = folder
+        self._function = function.__qualname__, function.__code__.co_firstlineno
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        file = self._file(signature, context.codegen())
+        with suppress(OSError):
+            data = file.read_bytes()
+            if data[:CHECKSUM_BYTES] == _checksum(file, code := data[CHECKSUM_BYTES:]):
+                _mark_as_used(self._folder)
+                return compiler.CompileResult._rebuild(context, *pickle.loads(code))
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if result.lifted or result.library.has_dynamic_globals:
+            return  # It holds addresses in this process.
+        file, code = self._file(signature, result.codegen), serialize.dumps(result._reduce())
+        with suppress(OSError, WriteError):
+            is_new = not self._folder.exists()
+            self._folder.mkdir(parents=True, exist_ok=True)
+            write_file(file, _checksum(file, code) + code)
+            if is_new:
+                prune(self._folder.parents[1])
+
+    def _file(self, signature: Any, codegen: Any) -> Path:
+        key = self._function, signature, codegen.magic_tuple(), TOOLS, numba.config.BOUNDSCHECK
+        return self._folder / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}{SUFFIX}"
 
 
-def cache_folder(label: str, files: Iterable[Path]) -> Path:
-    """The folder for the code called `label`, as compiled from today's `files`."""
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for file in sorted(files):
-        digest.update(file.read_bytes())
-    # Numba adds about 130 characters, and a path on Windows may have only 260.
-    folder = cache_root() / label.removeprefix("plywise.") / digest.hexdigest()[:16]
-    with suppress(OSError):  # A cache that cannot be written costs time, and nothing else.
-        is_new = not folder.exists()
-        folder.mkdir(parents=True, exist_ok=True)
-        os.utime(folder)
-        if is_new:
-            _prune(folder.parent.parent)
-    return folder
-
-
-def _prune(root: Path) -> None:
-    """Keep the last few versions of each label, while they are still in use."""
-    for label in root.iterdir():
-        versions = label.glob("[0-9a-f]" * 16)
+def prune(root: Path) -> None:
+    """Keep the last few versions of each label, while they are in use. Other files all stay."""
+    labels = defaultdict(set)
+    for file in root.glob(f"*/*/*{SUFFIX}"):
+        labels[file.parents[1]].add(file.parent)
+    for versions in labels.values():
         by_last_use = sorted(((path.stat().st_mtime, path) for path in versions), reverse=True)
-        for rank, (last_use, path) in enumerate(by_last_use):
+        for rank, (last_use, folder) in enumerate(by_last_use):
             if rank >= KEEP_VERSIONS or time.time() - last_use > KEEP_UNUSED_SECONDS:
-                shutil.rmtree(path, ignore_errors=True)
+                with suppress(OSError):
+                    for file in folder.glob(f"*{SUFFIX}"):
+                        file.unlink()
+                    folder.rmdir()
+
+
+def _checksum(file: Path, code: bytes) -> bytes:
+    """It covers the file's place too, since one function's code is no use as another's."""
+    return hashlib.sha256(f"{file.parent.name}/{file.name}".encode() + code).digest()
 
 
 @cache
-def _imported_names(file: Path, package: str | None) -> list[str]:
-    """Every name that the file's top-level imports could mean as a module."""
-    names = []
-    for node in ast.parse(file.read_bytes()).body:
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            base = resolve_name("." * node.level + (node.module or ""), package)
-            names += [base, *(f"{base}.{alias.name}" for alias in node.names)]
-    return names
+def _mark_as_used(folder: Path) -> None:
+    with suppress(OSError):
+        os.utime(folder)

@@ -1,7 +1,6 @@
 """The one decorator for compiled functions."""
 
 import logging
-import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import Any, TypeVar, cast, overload
 import numba
 from numba.core import event, types
 
-from plywise.compiled.cache import cache_folder, source_files
+from plywise.compiled.cache import CodeCache, cache_folder
+from plywise.compiled.sources import digest, source_files
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,17 +30,11 @@ def jit(function: F | None = None, /, **options: Any) -> F | Callable[[F], F]:
 
 def compile_into(folder: Path | None, function: F, **options: Any) -> F:
     """Compile `function` at its first call, and cache it in `folder` if that can be written."""
-    on_disk = folder is not None and os.access(folder, os.W_OK)
-    # Numba reads this setting once, as it wraps the function.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        dispatcher = numba.njit(cache=on_disk, nogil=True, no_cfunc_wrapper=True, **options)(
-            function
-        )
-    finally:
-        numba.config.CACHE_DIR = previous
+    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **options)(function)
     if not numba.config.DISABLE_JIT:
         _ignore_constants(dispatcher)
+        if folder:
+            dispatcher._cache = CodeCache(folder, function)
     return cast(F, dispatcher)
 
 
@@ -68,4 +62,4 @@ event.register("numba:compile", _Announcer())
 @cache
 def _module_folder(module_name: str) -> Path | None:
     files = source_files(module_name)
-    return cache_folder(module_name, files) if files else None
+    return cache_folder(module_name, digest(files)) if files else None
