@@ -54,6 +54,16 @@ def write_file(path: Path, data: bytes) -> None:
         draft.write_bytes(data)
 
 
+def write_keeping_old(path: Path, data: bytes) -> Path | None:
+    """Returns the new name of what the file held, if that was anything else."""
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+        if not path.is_file() or (old := path.read_bytes()) in (b"", data):
+            return None
+        write_file(kept := unused_name(path.with_stem(f"{path.stem}-old")), old)
+    return kept
+
+
 def unused_name(path: Path) -> Path:
     """`game.sgf` if there is no such file, and otherwise `game-2.sgf`, `game-3.sgf` and so on."""
     numbered = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))

@@ -7,6 +7,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from plywise.arena import Contestant, Measure, Report, evaluate
 from plywise.cli import output
+from plywise.files import replacing
 from plywise.views.reports import report_table
 
 
@@ -29,7 +30,8 @@ def compare(
     if plot:
         from plywise.views.charts import comparison_chart  # Matplotlib is slow to import.
 
-        comparison_chart(reports, next(iter(measures))).savefig(plot)
+        with replacing(plot) as draft:
+            comparison_chart(reports, next(iter(measures))).savefig(draft)
     return reports
 
 

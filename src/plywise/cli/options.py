@@ -1,5 +1,9 @@
 """The options that mean the same in every game."""
 
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,6 +11,7 @@ import typer
 
 from plywise.errors import InputError, naming
 from plywise.formats.plain_yaml import parse_yaml
+from plywise.formats.text import STANDARD_INPUT
 
 CHART_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf")
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
@@ -20,6 +25,21 @@ def check_output(path: Path | None, suffixes: tuple[str, ...]) -> Path | None:
         if not path.parent.is_dir():
             raise InputError(f"{path}: there is no folder {path.parent}")
     return path
+
+
+def protect_inputs(outputs: Iterable[Path | None], inputs: Iterable[str]) -> None:
+    """Refuse an output that is an input, under any of its names or as standard input."""
+    read = {_identity(source) for source in inputs} - {None}
+    for path in outputs:
+        if path and _identity(path) in read:
+            raise InputError(f"{path}: this would overwrite an input; choose another name")
+
+
+def _identity(file: str | Path) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        found = os.fstat(sys.stdin.fileno()) if file == STANDARD_INPUT else Path(file).stat()
+        return found.st_dev, found.st_ino
+    return None
 
 
 def output_file(flag: str, description: str, suffixes: tuple[str, ...]) -> object:

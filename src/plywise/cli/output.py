@@ -3,9 +3,12 @@
 import json
 import logging
 from collections.abc import Mapping
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
+
+from plywise.files import write_keeping_old
 
 BAD_INPUT = 2
 
@@ -21,6 +24,12 @@ def print_json(row: Mapping[str, object]) -> None:
 def printable(text: str) -> str:
     """A user's text with its control characters spelled out, so that no terminal obeys them."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def save_record(path: Path, text: str) -> None:
+    """A record cannot be made again, so one that has this name already is kept."""
+    if kept := write_keeping_old(path, text.encode()):
+        status.print(printable(f"What was in {path} is now in {kept}"), soft_wrap=True)
 
 
 class _CompileNotice(logging.Handler):

@@ -9,6 +9,7 @@ from rich.live import Live
 
 from plywise.cli import output
 from plywise.errors import InputError
+from plywise.files import replacing
 from plywise.views.animation import Film, Frame
 
 T = TypeVar("T")
@@ -20,6 +21,8 @@ def show_game(
     frames: Iterable[Frame], delay: float, record: Path | None, typed: bool = False
 ) -> None:
     """Show a game as it is played. Ctrl-C ends it early, and keeps the recording.
+
+    A game that is left before its first move replaces no recording.
 
     Where a person's moves are `typed`, frames follow one another between the prompts. Otherwise
     each replaces the last, and a pipe or a file gets only the final one.
@@ -40,8 +43,9 @@ def show_game(
         pass
     if film.last and not typed:
         output.console.print(film.last.as_text())
-    if film.last and record:
-        film.save(record, delay)
+    if record and (len(film) > 1 or not record.exists()) and film.last:
+        with replacing(record) as draft:
+            film.save(draft, delay)
 
 
 def ask(prompt: str, understand: Callable[[str], T]) -> T:

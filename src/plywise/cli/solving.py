@@ -8,8 +8,9 @@ import typer
 from rich.console import RenderableType
 from rich.text import Text
 
-from plywise.cli import output
-from plywise.errors import InputError, PlywiseError
+from plywise.cli import options, output
+from plywise.errors import PlywiseError
+from plywise.files import replacing
 
 
 class Answer(NamedTuple):
@@ -30,7 +31,8 @@ def solve_each(
         try:
             answer = solve(source)
             if picture:
-                answer.draw(picture)
+                with replacing(picture) as draft:
+                    answer.draw(draft)
         except PlywiseError as error:
             output.report_error(f"{source}: {error}", as_json, input=source, **error.beside)
             failed = True
@@ -51,8 +53,5 @@ def _picture_paths(plot: Path | None, inputs: Sequence[str]) -> Sequence[Path | 
         return [None] * len(inputs)
     numbered = [plot.with_stem(f"{plot.stem}-{n + 1}") for n in range(len(inputs))]
     paths = numbered if len(inputs) > 1 else [plot]
-    sources = {Path(source).resolve() for source in inputs}
-    for path in paths:
-        if path.resolve() in sources:
-            raise InputError(f"{path}: --plot would overwrite an input; choose another name")
+    options.protect_inputs(paths, inputs)
     return paths

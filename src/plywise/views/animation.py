@@ -29,6 +29,9 @@ class Film:
         for frame in frames:
             self.add(frame)
 
+    def __len__(self) -> int:
+        return self._seen
+
     def add(self, frame: Frame) -> None:
         if len(self._kept) == MAX_GIF_FRAMES:
             self._kept, self._stride = self._kept[::2], 2 * self._stride

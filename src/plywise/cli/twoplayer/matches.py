@@ -1,6 +1,5 @@
 """`play` and `eval` for two-player games."""
 
-import math
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -12,7 +11,7 @@ import typer
 from plywise.arena.match import MEASURES
 from plywise.catalog import twoplayer
 from plywise.catalog.twoplayer import BEST, ROLLOUT, Agent, Match
-from plywise.cli import options
+from plywise.cli import options, output
 from plywise.cli.evaluating import compare
 from plywise.cli.playing import HUMAN, ask, show_game
 from plywise.cli.twoplayer import flags
@@ -82,6 +81,11 @@ def play_command(
         )
         yield frame(last, words)
 
+    def save_sgf() -> None:
+        if record and as_sgf and (last.moves or not record.exists()):
+            tags = {"PB": names[0], "PW": names[1], "RE": result}
+            output.save_record(record, write_sgf(last, tags))
+
     with ExitStack() as stack:
         stack.enter_context(rules.explaining_faults())
         players = [
@@ -92,11 +96,7 @@ def play_command(
             )
             for seat, side in enumerate(names)
         ]
-        if record and as_sgf:  # Also if the opponent fails.
-            tags = {"PB": names[0], "PW": names[1]}
-            stack.callback(
-                lambda: record.write_text(write_sgf(last, tags | {"RE": result}), "utf-8")
-            )
+        stack.callback(save_sgf)  # Also if the opponent fails.
         show_game(frames(players), delay, None if as_sgf else record, typed)
 
 
@@ -124,7 +124,10 @@ def eval_command(
         ),
     ] = None,
     max_moves: Annotated[
-        int | None, typer.Option("--max-moves", min=1, help="A game this long is a draw.")
+        int | None,
+        typer.Option(
+            "--max-moves", min=1, help="A game this long is a draw.", show_default="1,000 or more"
+        ),
     ] = None,
     save: Annotated[
         Path | None, typer.Option("--save", metavar="DIR", file_okay=False, help="Keep each game.")
@@ -139,7 +142,7 @@ def eval_command(
     rules = twoplayer.open_game_for(context.obj, [*names, against], given)
     agent = Agent(BEST, simulations, seconds, classic, timeout=timeout)
     opponent = replace(agent, name=against, simulations=against_simulations or simulations)
-    match = Match(rules, opponent, opening, max_moves or math.inf, save)
+    match = Match(rules, opponent, opening, max_moves, save)
     contestants = {name: match.contestant(replace(agent, name=name)) for name in names}
     with rules.explaining_faults():
         compare(contestants, MEASURES, games, seed, plot, as_json)

@@ -16,6 +16,7 @@ from plywise.cli import options, output
 from plywise.cli.solving import Answer, solve_each
 from plywise.cli.twoplayer import flags
 from plywise.errors import InputError
+from plywise.files import unused_name
 from plywise.formats.sgf import Record, commented_sgf
 from plywise.games.connect4 import ConnectFour
 from plywise.games.go import Go
@@ -27,9 +28,7 @@ from plywise.views import twoplayer as views
 from plywise.views.twoplayer_pictures import position_picture
 
 REVIEW_SIMULATIONS = 400
-INPUT_HELP = (
-    "Go: an SGF file. Other games: the moves so far, as 4453 or a1,b2. - is standard input."
-)
+INPUT_HELP = "Go: a record. Other games: the moves so far, as 4453 or a1,b2. - is standard input."
 
 
 def solve_command(
@@ -60,8 +59,7 @@ def solve_command(
         raise InputError("give either --review or --move")
     if save and not (review and is_go and len(inputs) == 1):
         raise InputError("--save is for the --review of one Go record")
-    if save and save.resolve() == Path(inputs[0]).resolve():
-        raise InputError(f"{save}: --save would overwrite the record; choose another name")
+    options.protect_inputs([save], inputs)
     usual = REVIEW_SIMULATIONS if review and not seconds else None
     agent = Agent(name, simulations or usual, seconds, classic, seed)
     judge_for: Callable[..., Judge] = lru_cache(maxsize=4)(
@@ -79,11 +77,13 @@ def solve_command(
         judge.reseed(seed)  # An answer does not depend on the inputs before it.
         with rules.explaining_faults():
             if review:
-                return _reviewed(
+                answer = _reviewed(
                     record, judge, agent, save or _review_path(source) if is_go else None
                 )
-            position = record.before_move(move) if move else record.end
-            return _ranked(twoplayer.analyse(position, judge, agent), explain)
+            else:
+                position = record.before_move(move) if move else record.end
+                answer = _ranked(twoplayer.analyse(position, judge, agent), explain)
+        return _with_komi_note(answer, record.komi_note) if record.komi_note else answer
 
     solve_each(inputs, solve, plot, as_json)
 
@@ -126,10 +126,7 @@ def _reviewed(record: Record, judge: Judge, agent: Agent, save: Path | None) -> 
         )
     )
     if save:
-        try:
-            save.write_text(commented_sgf(record, judgements), encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"cannot write {save}: {error.strerror}; use --save") from error
+        output.save_record(save, commented_sgf(record, judgements))
 
     def row(judgement: Judgement) -> dict[str, object]:
         return {
@@ -157,14 +154,16 @@ def _reviewed(record: Record, judge: Judge, agent: Agent, save: Path | None) -> 
     return Answer(as_json, lambda: Group(views.review_text(record.end, judgements), *note), draw)
 
 
+def _with_komi_note(answer: Answer, note: str) -> Answer:
+    return answer._replace(
+        as_json=lambda: {**answer.as_json(), "komi_note": note},
+        as_text=lambda: Group(answer.as_text(), Text(f"{note}. --komi gives another.")),
+    )
+
+
 def _review_path(source: str) -> Path:
-    """A name in the working directory that no file has yet."""
-    stem = "game" if source == "-" else Path(source).stem
-    path, number = Path(f"{stem}-review.sgf"), 1
-    while path.exists():
-        number += 1
-        path = Path(f"{stem}-review-{number}.sgf")
-    return path
+    """In the working directory."""
+    return unused_name(Path(f"{'game' if source == '-' else Path(source).stem}-review.sgf"))
 
 
 def _describe(position: Position) -> dict[str, object]:
