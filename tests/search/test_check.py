@@ -1,6 +1,13 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from search.reference import EXAMPLES, MANCALA, TICTACTOE
 
+GAMES = Path(__file__).parent / "games"
 SOURCE = (EXAMPLES / "tictactoe.py").read_text()
 
 
@@ -51,3 +58,48 @@ def test_a_fault_is_explained(plywise, tmp_path, right, wrong, message):
     assert outcome.status == 2
     assert outcome.err.count("\n") == 1
     assert message.format(line=f"é.py, line {line}") in outcome.err
+
+
+def test_rules_that_are_read_from_a_file_follow_its_edits(tmp_path):
+    shutil.copy(GAMES / "nim_data.py", tmp_path)
+    for number in (7, 12):
+        (tmp_path / "nim_data.json").write_text(json.dumps({"win": number}))
+        words = [sys.executable, "-m", "plywise", "solve", "nim_data.py:G", "", "--json"]
+        row = json.loads(subprocess.check_output(words, cwd=tmp_path))
+        assert row["moves"][0]["move"] == f"n{number}"
+
+
+@pytest.mark.parametrize("options", ["", '("void(int64[:], int64)", cache=True)'])
+def test_a_slip_in_a_helper_that_the_user_compiled_is_an_error(plywise, tmp_path, options):
+    source = (GAMES / "njit_helper.py").read_text()
+    (path := tmp_path / "game.py").write_text(source.replace("njit", f"njit{options}"))
+    line = source[: source.index("poke(state")].count("\n") + 1
+    assert f"line {line}: step raised IndexError" in plywise("solve", f"{path}:G", "").err
+
+
+@pytest.mark.parametrize(
+    ("symmetries", "is_right"),
+    [
+        ("square_symmetries(self.size, 1)", True),
+        ("[(cells, np.arange(37)) for cells, _ in square_symmetries(self.size, 1)[1:2]]", False),
+        ("[(np.roll(np.arange(36), 1), np.append(np.roll(np.arange(36), 1), 36))]", False),
+    ],
+)
+def test_a_symmetry_need_not_keep_the_start(plywise, tmp_path, symmetries, is_right):
+    source = (GAMES / "othello_symmetries.py").read_text()
+    (path := tmp_path / "a.py").write_text(
+        source.replace("square_symmetries(self.size, 1)", symmetries)
+    )
+    outcome = plywise("check", f"{path}:Othello", "--games", 2)
+    assert ("passed" in outcome.out, "symmetries is wrong" in outcome.err) == (
+        is_right,
+        not is_right,
+    )
+
+
+def test_a_game_that_need_not_end_is_drawn(plywise, tmp_path):
+    game, effort = f"{GAMES / 'endless_game.py'}:Loop", ("--simulations", 200)
+    plywise("eval", game, *effort, "--games", 4, "--opening", 0, "--save", tmp_path)
+    lengths = [file.read_text().count(",") + 1 for file in tmp_path.iterdir()]
+    assert (len(lengths), max(lengths)) == (4, 1000)
+    assert "not ended in 1,000 moves" in plywise("play", game, *effort, "--against", "best").out

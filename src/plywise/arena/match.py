@@ -23,7 +23,7 @@ class MatchGame:
     colour: int
     position: Position
     result: float | None = None
-    """Above 0 for a win. A game that `max_moves` stops is a draw."""
+    """Above 0 for a win. A game that is stopped for its length is a draw."""
     resigned: bool = False
     moves: int = 0
     seconds: float = 0.0
@@ -50,7 +50,7 @@ def play_match(
     seeds: Sequence[int],
     tables: int = 1,
     opening: int | None = None,
-    max_moves: float = math.inf,
+    max_moves: int | None = None,
 ) -> Iterator[MatchGame]:
     """Play a game for each seed, on `tables` tables at once, and yield each as it ends."""
     plies = opening_length(game) if opening is None else opening
@@ -99,12 +99,12 @@ def _opening(game: Game, plies: int, seed: int) -> Position:
     return position
 
 
-def _apply(played: MatchGame, seat: int, action: int, max_moves: float) -> None:
+def _apply(played: MatchGame, seat: int, action: int, max_moves: int | None) -> None:
     if action == RESIGN:
         played.result, played.resigned = 1.0 if seat else -1.0, True
         return
     played.position = played.position.after(action)
     if played.position.is_over:
         played.result = played.position.result(played.colour)
-    elif len(played.position.moves) >= max_moves:
+    elif len(played.position.moves) >= max_moves if max_moves else played.position.is_too_long:
         played.result = 0.0

@@ -13,9 +13,18 @@ from plywise.compiled.binding import generic
 from plywise.errors import InputError
 from plywise.games.compile_errors import explain_compile_error
 from plywise.games.loading import place_of
-from plywise.games.twoplayer import Extras, Game, Mask, Planes, Position, State, compiled
+from plywise.games.symmetry_check import symmetry_fault
+from plywise.games.twoplayer import (
+    LONGEST_LIMIT,
+    Extras,
+    Game,
+    Mask,
+    Planes,
+    Position,
+    State,
+    compiled,
+)
 
-LONGEST_GAME = 10_000
 MOST_ACTIONS = 32_767
 REQUIRED, OPTIONAL = (
     {name: method for name, method in vars(source).items() if not name.startswith("_")}
@@ -39,10 +48,13 @@ def check_game(game: Game, file: str, games: int, seed: int = 0) -> Findings:
     checker = _Checker(game, file, np.random.default_rng(seed))
     checker.check_definition()
     lines = [checker.play() for _ in range(games)]
-    tally: Counter[str] = Counter()
+    finished = [line for line in lines if line[-1].is_over]
+    checker.require(finished, "outcome", f"ended no random game in {LONGEST_LIMIT:,} moves")
     for line in lines:
         checker.check_symmetries(line)
         checker.check_compiled(line)
+    tally: Counter[str] = Counter()
+    for line in finished:
         tally["first"] += line[-1].result(0) > 0
         tally["second"] += line[-1].result(1) > 0
         tally["last"] += line[-1].result(line[-2].to_play) > 0
@@ -111,15 +123,13 @@ class _Checker:
 
     def play(self) -> list[Position]:
         line = [Position.start(self.game)]
-        while (legal := self.examine(line[-1])).any():
+        while (legal := self.examine(line[-1])).any() and len(line) <= LONGEST_LIMIT:
             position, action = line[-1], int(self.rng.choice(np.flatnonzero(legal)))
             state, name = position.state.copy(), self.game.move_name(action)
             self.call("step", state, action)
             changed = not np.array_equal(state, position.state)
             self.require(changed, "step", f"must change the state in place, but {name} did not")
             line.append(Position(self.game, state, (*position.moves, action)))
-            ends = len(line) <= LONGEST_GAME
-            self.require(ends, "outcome", f"did not end a random game in {LONGEST_GAME:,} moves")
         self.require(len(line) > 1, "outcome", "says that the game is over at the start")
         return line
 
@@ -167,26 +177,18 @@ class _Checker:
         return low
 
     def check_symmetries(self, line: list[Position]) -> None:
-        """The image of a game must be a game, with the same planes and the same end."""
         self.moves, shape = (), self.game.planes_shape()
         pairs = self.call("symmetries") if hasattr(self.game, "symmetries") else []
         form = "must return a list of (an order of the cells, an order of the actions)"
         self.require(isinstance(pairs, list | tuple), "symmetries", form)
-        for number, pair in enumerate(pairs, 1):
+        for pair in pairs:
             orders = [sorted(np.ravel(order)) for order in pair] if np.iterable(pair) else []
             whole = [list(range(shape[1] * shape[2])), list(range(self.game.num_actions()))]
             self.require(orders == whole, "symmetries", form)
-            cells, actions = np.ravel(pair[0]), np.ravel(pair[1])
-            image, wrong = line[0], f"is wrong in its entry {number}: the image has other"
-            for position, following in pairwise(line):
-                self.moves = position.moves
-                same = np.array_equal(image.legal(), position.legal()[actions])
-                self.require(same, "symmetries", f"{wrong} legal moves")
-                turned = position.planes().reshape(shape[0], -1)[:, cells].reshape(shape)
-                self.require(np.allclose(image.planes(), turned), "symmetries", f"{wrong} planes")
-                image = image.after(int(actions.argsort()[following.moves[-1]]))
-            same = image.is_over and image.result(0) == line[-1].result(0)
-            self.require(same, "symmetries", f"{wrong} results")
+        symmetries = [(np.ravel(cells), np.ravel(actions)) for cells, actions in pairs]
+        if fault := symmetry_fault(line, symmetries):
+            self.moves = fault.moves
+            raise self.fault("symmetries", f"is wrong in {fault.cause}")
 
     def check_compiled(self, line: list[Position]) -> None:
         for position, following in pairwise(line):

@@ -13,6 +13,7 @@ from typing import Any
 
 from numba.extending import register_jitable
 
+from plywise.compiled.binding import check_bounds
 from plywise.errors import InputError
 from plywise.games.twoplayer import Game
 
@@ -30,6 +31,8 @@ def load_game(rules: str, options: Options | None = None) -> Game:
         fault = "must be a NamedTuple" if hasattr(module, name) else "is not defined"
         known = f"; the file has {', '.join(games)}" if games else ""
         raise InputError(f"{source}: the class {name} {fault}{known}")
+    if source.endswith(".py"):
+        check_bounds(games[name])
     return _with_options(games[name], options or {})
 
 

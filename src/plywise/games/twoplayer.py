@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 
 import numpy as np
@@ -12,6 +13,9 @@ from plywise.errors import InputError
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+SHORTEST_LIMIT, LONGEST_LIMIT = 1_000, 10_000
+LIMIT_IN_RANDOM_GAMES = 10
 
 State = NDArray[Any]
 """A whole position, as a flat array of numbers."""
@@ -134,6 +138,11 @@ class Position:
     def is_over(self) -> bool:
         return bool(self.game.outcome(self.state)[0])
 
+    @property
+    def is_too_long(self) -> bool:
+        """Whether the game is to be called a draw, since it may never end."""
+        return is_too_long(self.game, len(self.moves))
+
     def result(self, player: int) -> float:
         """The finished game's value for `player`."""
         value = float(self.game.outcome(self.state)[1])
@@ -173,3 +182,16 @@ class Position:
         listed = ", ".join(choices[:10]) + (", ..." if len(choices) > 10 else "")
         fault = "is not legal here" if known else "is not a move"
         raise InputError(f"{typed[:40]!r} {fault}; the legal moves are {listed}")
+
+
+def is_too_long(game: Game, moves: int) -> bool:
+    return moves >= SHORTEST_LIMIT and moves >= _move_limit(game)
+
+
+@lru_cache(typed=True)  # Games are tuples, so two of different classes may be equal.
+def _move_limit(game: Any) -> int:
+    """Ten times a random game's length, so that a game that is long by nature is played out."""
+    position, rng = Position.start(game), np.random.default_rng(0)
+    while not position.is_over and LIMIT_IN_RANDOM_GAMES * len(position.moves) < LONGEST_LIMIT:
+        position = position.after(rng.choice(np.flatnonzero(position.legal())))
+    return LIMIT_IN_RANDOM_GAMES * len(position.moves)

@@ -7,11 +7,10 @@ from numpy.typing import NDArray
 
 from plywise.compiled.binding import generic
 from plywise.compiled.scramble import below, scramble
-from plywise.games.twoplayer import Game, Mask, Planes, State, compiled
+from plywise.games.twoplayer import LONGEST_LIMIT, Game, Mask, Planes, State, compiled
 
 Floats = NDArray[np.float32]
 
-LONGEST_GAME = 100_000
 OWNERSHIP_ROLLOUTS = 400
 
 
@@ -64,14 +63,15 @@ class Rollouts:
 
 @generic
 def roll_out(game: Any, states: State, mask: Mask, random: State, values: Floats) -> None:
-    """Play each position to its end, in place."""
+    """Play each position to its end, in place. One that does not end is a draw."""
     bits = random[0]
     for index in range(len(states)):
         state = states[index]
-        player, moves = game.to_play(state), 0
-        while True:
-            over, value = game.outcome(state)
+        player, value = game.to_play(state), 0.0
+        for _ in range(LONGEST_LIMIT):
+            over, result = game.outcome(state)
             if over:
+                value = result
                 break
             bits = scramble(bits)
             action = game.random_move(state, bits)
@@ -79,9 +79,6 @@ def roll_out(game: Any, states: State, mask: Mask, random: State, values: Floats
                 game.legal(state, mask)
                 action = pick(mask, bits)
             game.step(state, action)
-            moves += 1
-            if moves > LONGEST_GAME:
-                raise ValueError("a game of random moves did not end")
         values[index] = value if game.to_play(state) == player else -value
     random[0] = bits
 

@@ -1,6 +1,5 @@
 """Single games, matches, and playing under a GTP controller."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count as count_from
@@ -12,6 +11,7 @@ from plywise.arena.match import MatchGame, play_match
 from plywise.catalog.twoplayer.agents import Agent, load_judge, new_search, open_player
 from plywise.catalog.twoplayer.games import Rules
 from plywise.errors import PlywiseError
+from plywise.files import write_file
 from plywise.formats.gtp.engine import Engine
 from plywise.formats.gtp.server import Server
 from plywise.formats.sgf import write_sgf
@@ -40,6 +40,8 @@ def ending(position: Position, judge: Judge | None = None) -> Ending:
     With a `judge`, dead Go stones come off before the count, as they do between people.
     """
     sides, loser = side_names(position.game), position.to_play
+    if position.is_too_long and not position.is_over:
+        return Ending(f"A draw, since the game has not ended in {len(position.moves):,} moves", "0")
     if not position.is_over:
         return Ending(f"{sides[loser]} resigns", f"{'WB'[loser]}+R")
     if not isinstance(position.game, Go):
@@ -53,7 +55,7 @@ def ending(position: Position, judge: Judge | None = None) -> Ending:
 def play_game(position: Position, players: Sequence[Player]) -> Iterator[Position]:
     """The position, and each that follows, until the game ends or a player resigns."""
     yield position
-    while not position.is_over:
+    while not (position.is_over or position.is_too_long):
         action = players[position.to_play].choose({0: position})[0]
         if action == RESIGN:
             return
@@ -66,7 +68,7 @@ class Match:
     against: Agent
     opening: int | None = None
     """Random moves at the start of each pair of games; a few, if None."""
-    max_moves: float = math.inf
+    max_moves: int | None = None
     folder: Path | None = None
     """Each game is saved here as it ends: as SGF for Go, and otherwise as its moves."""
 
@@ -120,7 +122,7 @@ class Match:
         paths = (
             self.folder / f"game-{number:04}.{suffix}" for number in count_from(played.number + 1)
         )
-        next(path for path in paths if not path.exists()).write_text(text, encoding="utf-8")
+        write_file(next(path for path in paths if not path.exists()), text.encode())
 
 
 def serve_gtp(rules: Rules, agent: Agent, source: TextIO, sink: TextIO) -> None:
