@@ -1,5 +1,6 @@
 """The learner in a run folder, as users call it."""
 
+import sys
 import tracemalloc
 from contextlib import closing
 from pathlib import Path
@@ -131,6 +132,20 @@ def test_other_environments_are_refused_before_a_run_is_made(plywise, env_id, me
     assert outcome.status == 2
     assert message in outcome.err
     assert not Path("runs").exists()
+
+
+def test_an_environment_in_the_working_directory_plays_under_either_id(plywise, monkeypatch):
+    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if folder])
+    Path("my_pole.py").write_text(
+        "import gymnasium\n"
+        "gymnasium.register('Pole-v0', 'gymnasium.envs.classic_control:CartPoleEnv')"
+    )
+    assert plywise("train", "gym:my_pole:Pole-v0", "--episodes", 5, "--out", "run").status == 0
+    long, short = (
+        plywise("eval", f"gym:{name}", "--agent", "run", "--games", 3, "--json").rows[0]["return"]
+        for name in ("my_pole:Pole-v0", "Pole-v0")
+    )
+    assert long == short > 0
 
 
 def test_memory_stays_flat():

@@ -1,6 +1,8 @@
 import copy
 import multiprocessing
+import os
 
+import dask
 import numpy as np
 import psutil
 import pytest
@@ -18,6 +20,7 @@ from plywise.games.go import Go
 from plywise.games.go_positions import count
 from plywise.games.twoplayer import Position
 from plywise.learning.selfplay import evaluator as evaluator_module
+from plywise.learning.selfplay import workers
 from plywise.learning.selfplay.evaluator import NetworkEvaluator
 from plywise.learning.selfplay.games import Job, play_games
 from plywise.learning.selfplay.network import load_network, new_network
@@ -108,6 +111,32 @@ def test_a_cluster_loses_a_worker_and_the_run_goes_on(tmp_path):
         resources = Resources(scheduler=cluster.scheduler_address)
         assert train(tmp_path / "run", 150, resources, watch=kill_one).latest["episode"] == 150
         assert not killed[0].is_running()
+
+
+def test_workers_that_die_at_every_job_are_an_error(tmp_path, monkeypatch):
+    def die(job):
+        os._exit(1)
+
+    monkeypatch.setattr(workers, "play_games", die)
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=1, threads_per_worker=1, **PRIVATE) as cluster,
+        pytest.raises(PlywiseError, match="the workers die at every job"),
+    ):
+        train(tmp_path / "run", 10, Resources(scheduler=cluster.scheduler_address))
+
+
+@pytest.mark.parametrize(
+    "learner", ["{weight_decay: 1e30}", "{optimizer: sgd, rate: 1, weight_decay: 10}"]
+)
+def test_a_checkpoint_is_replaced_only_by_one_that_plays(plywise, tmp_path, learner):
+    (config := tmp_path / "a.yaml").write_text(f"learner: {learner}")
+    words = ("--config", config, "--episodes", 300, "--workers", 1, "--out", tmp_path / "run")
+    outcome = plywise("train", TICTACTOE, *words)
+    assert (outcome.status, "diverged" in outcome.err) == (2, True)
+    (row,) = plywise("solve", TICTACTOE, "a1,b1,a2,b2", "--agent", tmp_path / "run", "--json").rows
+    assert row["moves"][0]["move"] == "a3"
+    assert max(move["prior"] for move in row["moves"]) < 0.9
 
 
 def test_a_lost_scheduler_is_an_error(tmp_path):

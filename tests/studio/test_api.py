@@ -1,5 +1,7 @@
 import base64
 import json
+import shutil
+import signal
 import sys
 
 import httpx
@@ -81,15 +83,29 @@ def test_a_saved_game_opens_again_with_its_review(client):
     assert list(read_sgf(review["sgf"].encode()).end.moves) == moves
 
 
+def test_the_curves_show_any_runs_name_as_it_is(client, studio):
+    names = ["$x^$", "_b"]
+    for name in names:
+        shutil.copytree(
+            EXAMPLES.parent / "tests/stored/format-1/gym", studio.folder / "runs" / name
+        )
+    svg = post(client, "runs/curves", runs=names)["svg"]
+    for name in names:
+        shutil.rmtree(studio.folder / "runs" / name)
+        assert f"<!-- {name} -->" in svg
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="there, `terminate` gives no time to save")
-def test_trainers_are_limited_and_are_saved_when_the_server_stops(tmp_path):
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGHUP"])
+def test_trainers_are_limited_and_are_saved_when_the_server_stops(tmp_path, how):
     with running_studio(tmp_path) as studio:
         with httpx.Client(base_url=studio.link, timeout=60, trust_env=False) as client:
             question = {"game": "snake", "preset": "classic", "minutes": 10}
             replies = [client.post("/api/runs/start", json=question) for _ in range(3)]
             assert [reply.status_code for reply in replies] == [200, 200, 400]
             wait_for(lambda: any(run["latest"] for run in client.get("/api/runs").json()["runs"]))
-        studio.process.terminate()
+        studio.process.send_signal(getattr(signal, how))
+        studio.process.wait()
     runs = list_runs(tmp_path / "runs")
     assert len(runs) == 2
     assert not any(run.in_use() for run in runs)

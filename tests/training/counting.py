@@ -8,12 +8,13 @@ from plywise.catalog import training
 from plywise.formats.checkpoint import Checkpoint
 from plywise.formats.settings import Settings, load_settings
 from plywise.formats.weights import Weights
-from plywise.learning.trainer import Budget
+from plywise.learning.trainer import Budget, check_size
 
 
 class CountingSettings(Settings):
     cells: int = 4
     diverge_at: int = 0
+    limit: float = 1e300
 
 
 class CountingTrainer:
@@ -42,6 +43,9 @@ class CountingTrainer:
 
     def weights(self):
         return Weights("counting", {}, {"last": self.cells[-1:]})
+
+    def check_health(self):
+        check_size("a cell", self.cells, self.settings.limit)
 
     def demonstration(self):
         return iter(())

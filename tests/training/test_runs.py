@@ -13,9 +13,10 @@ from training import counting
 from plywise.catalog import training
 from plywise.catalog.training import Budget, resume, train
 from plywise.errors import PlywiseError
+from plywise.files import DRAFT
 from plywise.formats import runs
 from plywise.formats.weights import read_weights
-from plywise.learning.driver import Sitting
+from plywise.learning.driver import Sitting, hang_up_signals
 
 DRAW_CURVES = Sitting._draw_curves
 
@@ -34,6 +35,10 @@ def run():
 
 def stored(run):
     return {file.name: file.read_bytes() for file in run.path.iterdir() if file.name != runs.LOCK}
+
+
+def drafts(run):
+    return list(run.path.glob(f"{DRAFT}*"))
 
 
 def assert_counted_to(run, episodes):
@@ -67,7 +72,7 @@ def test_minutes_are_that_many_more(run):
     assert resume(run.path, Budget(minutes=0.001)).latest["seconds"] >= before + 0.06 >= 0.12
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, "file"])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, *hang_up_signals(), "file"])
 def test_a_request_to_stop_saves_and_resume_finishes_the_budget(how):
     def stop_at_three(status):
         assert status.run.in_use()
@@ -83,10 +88,9 @@ def test_a_request_to_stop_saves_and_resume_finishes_the_budget(how):
 
 def test_a_trainer_killed_during_a_write_resumes_from_its_last_checkpoint():
     run = train("counting", overrides={"cells": 500_000}).run
-    partial = run.path / f".{runs.CHECKPOINT}.partial"
     for pause in (0, 0.004, 0.05):
         with subprocess.Popen([sys.executable, counting.__file__, run.path]) as child:
-            while not partial.exists() and child.poll() is None:
+            while not drafts(run) and child.poll() is None:
                 time.sleep(0.0002)
             time.sleep(pause)
             assert run.in_use()
@@ -94,21 +98,47 @@ def test_a_trainer_killed_during_a_write_resumes_from_its_last_checkpoint():
         saved = run.checkpoint().values["trainer"]["episodes"]
         resume(run.path, Budget(episodes=2))
         assert_counted_to(run, saved + 2)
+        assert not drafts(run)
 
 
 def test_rows_after_the_checkpoint_are_dropped(run):
     with (run.path / runs.METRICS).open("a") as file:
-        file.write('{"episode": 6, "seconds": 9}\n{"epis')
+        file.write('{"episode": 6, "steps": 0, "seconds": 9}\n5\n[]\n{"steps": "a"}\n{"epis')
     assert len(list(run.metrics())) == 6
     resume(run.path, Budget(episodes=1))
     assert_counted_to(run, 6)
 
 
-def test_a_run_killed_before_its_first_save_starts_again():
-    with runs.create_run("counting", {}, "cells: 2\n") as run:
+@pytest.mark.parametrize(("budget", "episodes"), [({}, 7), ({"episodes": 11}, 11)])
+def test_a_run_killed_before_its_first_save_starts_again(budget, episodes):
+    with runs.create_run("counting", {}, "cells: 2\n", budget) as run:
         pass
     resume(run.path)
-    assert_counted_to(run, 7)
+    assert_counted_to(run, episodes)
+
+
+def test_a_resumed_run_keeps_its_new_budget_from_the_start(run):
+    def die(status):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        resume(run.path, Budget(episodes=20), watch=die)
+    resume(run.path)
+    assert_counted_to(run, 25)
+
+
+def test_a_terminal_that_has_gone_loses_nothing(run):
+    def show(status):
+        if status.latest["episode"] == 8:
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
+
+    with pytest.raises(OSError, match="Input/output"):
+        resume(run.path, Budget(episodes=20), watch=show)
+    assert_counted_to(run, 8)
+
+
+def test_a_budget_too_small_to_count_ends_at_once(run, plywise):
+    assert plywise("resume", run.path, "--minutes", 1e-18, "--json").rows[0]["episode"] == 5
 
 
 def test_a_second_trainer_is_refused(run, plywise):
@@ -138,7 +168,7 @@ def test_a_full_disk_loses_nothing(run, plywise, monkeypatch):
         outcome = plywise("resume", run.path, "--episodes", 4)
     assert outcome.status == 2
     assert "checkpoint.safetensors: cannot be written: No space left" in outcome.err
-    assert not list(run.path.glob("*.partial"))
+    assert not drafts(run)
     resume(run.path, Budget(episodes=1))
     assert_counted_to(run, 6)
 
@@ -207,8 +237,9 @@ def test_bad_options(plywise, words, message):
     assert message in outcome.err
 
 
-def test_divergence_does_not_replace_the_checkpoint():
-    run = train("counting", overrides={"diverge_at": 9}).run
+@pytest.mark.parametrize("how", [{"diverge_at": 9}, {"limit": 50}])
+def test_divergence_does_not_replace_the_checkpoint(how):
+    run = train("counting", overrides=how).run
     with pytest.raises(PlywiseError, match="diverged"):
         resume(run.path)
     assert run.checkpoint().values["trainer"]["episodes"] == 7

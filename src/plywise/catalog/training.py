@@ -1,6 +1,7 @@
 """Training and resuming, for any game. `plywise.learning.trainer` says how a family plugs in."""
 
 from contextlib import closing
+from dataclasses import asdict
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -32,9 +33,10 @@ def train(
     family = _family(game)
     settings = family.training_settings(game, config, overrides or {})
     folder = None if out is None else Path(out)
+    amounts = {unit: n for unit, n in (asdict(budget) if budget else {}).items() if n}
     with (
         closing(family.new_trainer(game, settings, resources)) as trainer,
-        runs.create_run(game, trainer.figures, settings.as_yaml(), folder) as run,
+        runs.create_run(game, trainer.figures, settings.as_yaml(), amounts, folder) as run,
     ):
         return Sitting(run, trainer).train(budget, watch, tensorboard)
 

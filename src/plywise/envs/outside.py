@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from plywise.compiled.scramble import scramble
 from plywise.envs.base import Flags
+from plywise.envs.making import make_env
 from plywise.errors import InputError, PlywiseError
 
 MAX_STEPS = 10_000
@@ -64,7 +65,7 @@ class GymGames:
 
 def make(env_id: str, options: Mapping[str, Any]) -> gymnasium.Env[Any, Any]:
     try:
-        env = gymnasium.make(env_id, disable_env_checker=True, **options)
+        env = make_env(env_id, disable_env_checker=True, **options)
     except (gymnasium.error.Error, ImportError, TypeError, ValueError) as error:
         raise InputError(f"gym:{env_id}: {str(error).splitlines()[0]}") from error
     seen, fault = env.observation_space, ""

@@ -5,18 +5,20 @@ Only the holder of `Run.lock` writes.
 """
 
 import json
+import math
 import os
 import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
 
 import filelock
 
 from plywise.errors import InputError, PlywiseError
+from plywise.files import WriteError, remove_drafts, write_file
 from plywise.formats.checkpoint import Checkpoint, read_checkpoint
 from plywise.formats.text import read_bytes
 from plywise.formats.weights import RUN_WEIGHTS
@@ -24,7 +26,7 @@ from plywise.formats.weights import RUN_WEIGHTS
 FORMAT_VERSION = 1
 RUNS = Path("runs")
 MAX_HEADER_BYTES = 64_000
-PAUSES_FOR_A_READER = (0.05, 0.2, 1.0, 3.0)
+COUNTERS = {"episode", "steps", "seconds"}
 
 HEADER = "run.json"
 CONFIG = "config.yaml"
@@ -45,15 +47,19 @@ class Run:
     """As it was named to `train`."""
     figures: Mapping[str, str]
     """The trainer's keys in the metrics, each with its label."""
+    first_budget: Row = field(default_factory=dict, compare=False)
+    """The `episodes` or `minutes` given to `train`, for a run that has no checkpoint yet."""
 
     def metrics(self, last_bytes: int | None = None) -> Iterator[Row]:
-        """The rows so far, without one that is still being written."""
+        """The rows so far, without any that is damaged or still being written."""
         with suppress(FileNotFoundError), (self.path / METRICS).open("rb") as lines:
             if last_bytes and lines.seek(max(0, lines.seek(0, os.SEEK_END) - last_bytes)):
                 lines.readline()
             for line in lines:
-                with suppress(ValueError):
-                    yield json.loads(line)
+                with suppress(ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+                    row = json.loads(line)
+                    if row.keys() >= COUNTERS and all(map(math.isfinite, row.values())):
+                        yield row
 
     def latest(self) -> Row:
         """Each figure's last value, from the end of the metrics alone."""
@@ -91,6 +97,7 @@ class Run:
             raise PlywiseError(f"{self.path}: another trainer is using this run") from None
         with held:
             (self.path / STOP).unlink(missing_ok=True)
+            remove_drafts(self.path)
             yield
 
     def checkpoint(self) -> Checkpoint | None:
@@ -102,21 +109,14 @@ class Run:
         return None
 
     def write(self, name: str, data: bytes) -> None:
-        """Replace a file whole, or leave it as it was."""
-        partial = self.path / f".{name}.partial"
-        try:
-            with self._reporting(name):
-                with partial.open("wb") as file:
-                    file.write(data)
-                    file.flush()
-                    os.fsync(file.fileno())
-                _replace(self.path / name, partial)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_file(self.path / name, data)
 
     def add_metrics(self, row: Row) -> None:
-        with self._reporting(METRICS), (self.path / METRICS).open("ab") as file:
-            file.write(json.dumps(row, allow_nan=False).encode() + b"\n")
+        try:
+            with (self.path / METRICS).open("ab") as file:
+                file.write(json.dumps(row, allow_nan=False).encode() + b"\n")
+        except OSError as error:
+            raise WriteError(self.path / METRICS, error) from error
 
     def keep_metrics(self, rows: int) -> None:
         """Drop the rows after a checkpoint's: the work that they describe will be done again."""
@@ -124,33 +124,13 @@ class Run:
             file.seek(0)
             file.truncate(sum(len(line) for line in islice(file, rows) if line.endswith(b"\n")))
 
-    @contextmanager
-    def _reporting(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise PlywiseError(
-                f"{self.path / name}: cannot be written: {error.strerror}. "
-                "What was saved before is intact"
-            ) from error
-
-
-def _replace(file: Path, new: Path) -> None:
-    """Windows refuses while another program, such as the studio, has the old file open."""
-    for pause in PAUSES_FOR_A_READER:
-        with suppress(PermissionError):
-            new.replace(file)
-            return
-        time.sleep(pause)
-    new.replace(file)
-
 
 @contextmanager
 def create_run(
-    game: str, figures: Mapping[str, str], config: str, out: Path | None = None
+    game: str, figures: Mapping[str, str], config: str, budget: Row, out: Path | None = None
 ) -> Iterator[Run]:
     """Make a run in `out`, or in a new folder under `runs`, and hold its lock."""
-    run = Run(out or new_folder(game), game, figures)
+    run = Run(out or new_folder(game), game, figures, budget)
     if run.path.is_file():
         raise InputError(f"{run.path}: this is a file, and a run needs a folder")
     run.path.mkdir(parents=True, exist_ok=True)
@@ -159,7 +139,7 @@ def create_run(
             raise InputError(f"{run.path}: holds a run already; resume it, or choose another --out")
         if taken := [name for name in STORED if (run.path / name).exists()]:
             raise InputError(f"{run.path}: a run would replace {taken[0]}; choose another --out")
-        header = {"format": FORMAT_VERSION, "game": game, "figures": figures}
+        header = {"format": FORMAT_VERSION, "game": game, "figures": figures, "budget": budget}
         run.write(CONFIG, config.encode())
         run.write(HEADER, json.dumps(header, indent=2).encode() + b"\n")
         yield run
@@ -172,7 +152,8 @@ def open_run(path: Path) -> Run:
         header = json.loads(read_bytes(path / HEADER, MAX_HEADER_BYTES))
         is_newer = header["format"] > FORMAT_VERSION
         if not is_newer:
-            return Run(path, str(header["game"]), dict(header["figures"]))
+            budget = {unit: float(n) for unit, n in dict(header.get("budget", {})).items()}
+            return Run(path, str(header["game"]), dict(header["figures"]), budget)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path / HEADER}: damaged") from error
     raise InputError(f"{path}: written by a newer Plywise; upgrade to open it")

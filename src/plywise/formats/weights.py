@@ -1,6 +1,7 @@
 """Weights files: safetensors that say which game they play. Reading one needs no torch."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +50,11 @@ def read_weights(path: Path, game: str) -> Weights:
             weights = Weights(header["game"], {**header["config"]}, file.get_tensors())
     except DAMAGE as error:
         raise InputError(f"{path}: damaged, or not a Plywise weights file") from error
-    if weights.game != game:
+    if _without_module(weights.game) != _without_module(game):
         raise InputError(f"{path}: these weights play {weights.game}, not {game}")
     return weights
+
+
+def _without_module(game: object) -> str:
+    """`gym:my_module:MyEnv-v0` and `gym:MyEnv-v0` are one game."""
+    return re.sub(r"^gym:[\w.]+:", "gym:", str(game))

@@ -1,7 +1,5 @@
 """The one loop around every trainer: budgets, metrics, checkpoints and stopping."""
 
-import io
-import math
 import signal
 import threading
 import time
@@ -9,12 +7,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
-from plywise.errors import InputError, PlywiseError
+from plywise.errors import InputError
+from plywise.files import replacing
 from plywise.formats import runs
 from plywise.formats.checkpoint import Checkpoint
 from plywise.formats.runs import Row, Run
 from plywise.formats.weights import RUN_WEIGHTS
-from plywise.learning.trainer import Budget, Progress, Trainer
+from plywise.learning.trainer import Budget, DivergedError, Progress, Trainer, check_size
 
 SECONDS_BETWEEN_SAVES = 30.0
 
@@ -43,6 +42,10 @@ class Sitting:
         """The sitting ends when the counter `unit` reaches `goal`."""
         if checkpoint := run.checkpoint():
             self._restore(checkpoint)
+        elif episodes := run.first_budget.get("episodes"):
+            self.unit, self.goal = "episode", int(episodes)
+        else:
+            self.goal = 60 * run.first_budget.get("minutes", 0)
         run.keep_metrics(self.rows)
         self.latest |= self._counters()
 
@@ -57,10 +60,15 @@ class Sitting:
             sinks: list[Callable[[Row], None]] = [self.run.add_metrics]
             if tensorboard:
                 sinks.append(stack.enter_context(_tensorboard(self.run)))
-            if not (self.run.path / runs.CHECKPOINT).exists():
+            try:
+                self.save()  # With the budget, which a killed trainer would otherwise forget.
+                status = self._loop(interrupted, sinks, watch)
                 self.save()
-            status = self._loop(interrupted, sinks, watch)
-            self.save()
+            except DivergedError as error:
+                raise DivergedError(
+                    f"{self.run.path}: training diverged ({error}). The last checkpoint is intact; "
+                    f"lower the learning rate or the weight decay in {runs.CONFIG}, and resume"
+                ) from error
             self._draw_curves()
         return status
 
@@ -80,8 +88,12 @@ class Sitting:
             self.seconds = time.perf_counter() - origin
             self.latest |= self._counters()
             left = self.goal - self.latest[self.unit]
-            done = min(1.0, 1 - left / (self.goal - first))
-            watch(status := Status(self.run, self.trainer, self.latest, done))
+            done = 1 - left / (self.goal - first) if left > 0 else 1.0
+            try:
+                watch(status := Status(self.run, self.trainer, self.latest, done))
+            except (Exception, SystemExit):  # As when the terminal has closed.
+                self.save()
+                raise
             if stopping or left <= 0:
                 return status
             if self.seconds - last_save >= SECONDS_BETWEEN_SAVES:
@@ -105,21 +117,21 @@ class Sitting:
     def _row(self, figures: Mapping[str, float], previous: Row) -> dict[str, float]:
         row = self._counters()
         for key, value in figures.items():
-            if not math.isfinite(value):  # Stop before this state replaces a sound checkpoint.
-                raise PlywiseError(
-                    f"{self.run.path}: training diverged ({key} is {value}). The last checkpoint "
-                    f"is intact; lower the learning rate in {runs.CONFIG}, and resume"
-                )
+            check_size(key, value)
             row[key] = float(value)
         elapsed = max(self.seconds - previous["seconds"], 1e-6)
         return row | {"steps_per_second": (row["steps"] - previous["steps"]) / elapsed}
 
     def save(self) -> None:
-        state = self.trainer.checkpoint()
+        """A checkpoint is replaced only by one that plays."""
+        self.trainer.check_health()
+        state, weights = self.trainer.checkpoint(), self.trainer.weights()
+        for array in weights.arrays.values():
+            check_size("a weight", array)
         sitting = {"rows": self.rows, "unit": self.unit, "goal": self.goal, "latest": self.latest}
         values = {"sitting": sitting, "trainer": state.values}
         self.run.write(runs.CHECKPOINT, Checkpoint(state.arrays, values).to_bytes())
-        self.run.write(RUN_WEIGHTS, self.trainer.weights().to_bytes())
+        self.run.write(RUN_WEIGHTS, weights.to_bytes())
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         try:
@@ -136,14 +148,19 @@ class Sitting:
     def _draw_curves(self) -> None:
         from plywise.views.curves import curves_chart  # Matplotlib is slow to import.
 
-        picture = io.BytesIO()
-        curves_chart({self.run.game: self.run.metrics()}, self.run.figures).savefig(picture)
-        self.run.write(runs.CURVES, picture.getvalue())
+        with replacing(self.run.path / runs.CURVES) as draft:
+            curves_chart({self.run.game: self.run.metrics()}, self.run.figures).savefig(draft)
+
+
+def hang_up_signals() -> list[int]:
+    """What a closed terminal sends, unless this process was started to outlive it."""
+    known = [getattr(signal, name) for name in ("SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    return [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
 
 
 @contextmanager
 def _catching_signals() -> Iterator[threading.Event]:
-    """Turn Ctrl-C and SIGTERM into a request to stop. A second Ctrl-C does not wait."""
+    """Turn Ctrl-C, SIGTERM and a hang-up into a request to stop. A second Ctrl-C does not wait."""
     interrupted = threading.Event()
 
     def request_stop(number: int, _: object) -> None:
@@ -153,7 +170,7 @@ def _catching_signals() -> Iterator[threading.Event]:
 
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():  # Only it may set handlers.
-            for number in (signal.SIGINT, signal.SIGTERM):
+            for number in (signal.SIGINT, signal.SIGTERM, *hang_up_signals()):
                 stack.callback(signal.signal, number, signal.signal(number, request_stop))
         yield interrupted
 

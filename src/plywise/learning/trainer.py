@@ -10,11 +10,15 @@ settings. `train` and `resume` both go through the two, and `cli.training.comman
 family's `train_command`. This module and the driver import no torch.
 """
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from plywise.errors import InputError
+import numpy as np
+from numpy.typing import ArrayLike
+
+from plywise.errors import InputError, PlywiseError
 from plywise.formats.checkpoint import Checkpoint
 from plywise.formats.weights import Weights
 from plywise.views.animation import Frame
@@ -44,6 +48,10 @@ class Resources(NamedTuple):
 LOCAL = Resources()
 
 
+class DivergedError(PlywiseError):
+    """Learning has made the network useless. The driver then keeps the last checkpoint."""
+
+
 class Progress(NamedTuple):
     used: float
     """From 0 to 1: the share of the budget that is spent, counting a resumed run's past."""
@@ -57,7 +65,8 @@ class Progress(NamedTuple):
 
 class Trainer(Protocol):
     """The driver calls `restore` if the run is resumed, then `advance` until the budget is
-    spent, `checkpoint` and `weights` now and then between two advances, and at last `close`.
+    spent, `check_health`, `checkpoint` and `weights` now and then between two advances, and at
+    last `close`.
     """
 
     @property
@@ -91,6 +100,9 @@ class Trainer(Protocol):
     def weights(self) -> Weights:
         """What an agent plays with. It may be averaged or distilled, unlike the checkpoint."""
 
+    def check_health(self) -> None:
+        """Raise a `DivergedError` unless the network's answers are fit to play by."""
+
     def demonstration(self) -> Iterator[Frame]:
         """For `--render`: endless play by the agent as it now is, or nothing if it cannot be shown.
 
@@ -99,3 +111,8 @@ class Trainer(Protocol):
 
     def close(self) -> None:
         """End any threads, processes and environments. It is called after an error too."""
+
+
+def check_size(name: str, numbers: ArrayLike, limit: float = math.inf) -> None:
+    if not (largest := float(np.abs(numbers).max(initial=0))) < limit:
+        raise DivergedError(f"{name} is {largest:.3g}")

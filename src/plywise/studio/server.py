@@ -2,12 +2,14 @@
 
 import errno
 import secrets
+import signal
 import socket
 from collections.abc import Callable
 
 import uvicorn
 
 from plywise.errors import InputError
+from plywise.learning.driver import hang_up_signals
 from plywise.studio.app import create_app
 from plywise.studio.guard import LOOPBACK_NAMES, Access
 
@@ -34,8 +36,11 @@ def serve(port: int | None, host: str | None, announce: Callable[[str], object])
             ws="none",
             timeout_graceful_shutdown=SECONDS_TO_FINISH_REQUESTS,
         )
+        server = uvicorn.Server(config)
+        for number in hang_up_signals():  # So that the trainers save, as they do after Ctrl-C.
+            signal.signal(number, lambda *_: setattr(server, "should_exit", True))
         announce(link)
-        uvicorn.Server(config).run([listener])
+        server.run([listener])
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

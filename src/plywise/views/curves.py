@@ -25,7 +25,7 @@ def curves_chart(
     figures = with_speed(figures)
     columns = min(columns, len(figures))
     chart, panels = new_chart(-(-len(figures) // columns), columns)
-    for name, rows in runs.items():
+    for rows in runs.values():
         points: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
         for row in rows:
             for key in figures.keys() & row.keys():
@@ -34,14 +34,18 @@ def curves_chart(
             pairs = np.array(points[key]).reshape(-1, 2)
             stretches = np.array_split(pairs, min(len(pairs), MAX_POINTS)) if len(pairs) else []
             x, y = np.array([stretch.mean(axis=0) for stretch in stretches]).reshape(-1, 2).T
-            panel.plot(x, y, label=name, linewidth=1.4, marker="." if len(x) < 20 else None)
+            panel.plot(x, y, linewidth=1.4, marker="." if len(x) < 20 else None)
     for panel, label in zip(panels, figures.values(), strict=False):
-        panel.set(title=label, xlabel=along)
+        panel.set_title(label, parse_math=False)
+        panel.set_xlabel(along)
         if panel.dataLim.ymin > 0 and "loss" in label.lower():  # Its first values dwarf the rest.
             panel.set_yscale("log" if panel.dataLim.ymax > 30 * panel.dataLim.ymin else "linear")
         panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     for panel in panels[len(figures) :]:
         panel.remove()
     if len(runs) > 1:
-        panels[0].legend(frameon=False)
+        # Matplotlib would leave out a name that starts with `_`, and read `$` as mathematics.
+        legend = panels[0].legend(panels[0].lines, list(runs), frameon=False)
+        for text in legend.get_texts():
+            text.set_parse_math(False)
     return chart

@@ -9,6 +9,7 @@ from itertools import count
 import numpy as np
 import torch
 
+from plywise.compiled.matmul import BLOCK
 from plywise.compiled.scramble import mix
 from plywise.formats.checkpoint import Checkpoint
 from plywise.formats.weights import Weights
@@ -17,7 +18,7 @@ from plywise.learning.blockblast.experience import Hands, Recipe, play_episode
 from plywise.learning.blockblast.learner import Learner
 from plywise.learning.blockblast.settings import ValueSettings
 from plywise.learning.state import load_arrays, to_arrays
-from plywise.learning.trainer import Budget, Progress
+from plywise.learning.trainer import Budget, Progress, check_size
 from plywise.planning.blockblast.goal import STAKES
 from plywise.planning.blockblast.planner import Planner
 from plywise.planning.blockblast.symmetry import turn_each
@@ -27,6 +28,8 @@ from plywise.views.blockblast_frames import game_frames
 
 EPISODES_PER_ROUND = 16
 """The first is played fairly and in earnest, to show how good the agent is."""
+LARGEST_LOG_COST = 700
+"""Beyond this, a cost overflows."""
 FIGURES = {"hands_per_failure": "Hands per failure", "loss": "Loss", "glance_loss": "Glance loss"}
 
 
@@ -46,6 +49,7 @@ class ValueTrainer:
         """The recent chance of failure in one hand of fair play."""
 
     def advance(self, progress: Progress) -> Mapping[str, float] | None:
+        self.check_health()
         value = self._value()
         size = min(EPISODES_PER_ROUND, progress.episodes_left or EPISODES_PER_ROUND)
         learning = self.pool.submit(self._learn, value, progress.used)
@@ -102,6 +106,11 @@ class ValueTrainer:
     def weights(self) -> Weights:
         config = self.settings.model_dump(mode="json")
         return Weights("blockblast", config, self.learner.average.arrays())
+
+    def check_health(self) -> None:
+        boards = np.resize(self.replay.board[:BLOCK], BLOCK)
+        for judges in (self.learner.judges, self.learner.average):
+            check_size("a log cost", judges(boards)[0].detach().numpy(), LARGEST_LOG_COST)
 
     def demonstration(self) -> Iterator[Frame]:
         for seed in count():

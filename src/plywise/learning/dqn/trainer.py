@@ -16,7 +16,7 @@ from plywise.formats.checkpoint import Checkpoint
 from plywise.formats.weights import Weights
 from plywise.learning.dqn.learner import Learner, World
 from plywise.learning.dqn.settings import QSettings
-from plywise.learning.trainer import Budget, Progress
+from plywise.learning.trainer import Budget, Progress, check_size
 from plywise.planning.qfunction import QFunction
 from plywise.views.animation import Frame
 
@@ -131,6 +131,10 @@ class QTrainer:
     def weights(self) -> Weights:
         config = self.learner.settings.model_dump(mode="json")
         return Weights(self.game, config, self.learner.policy().as_arrays())
+
+    def check_health(self) -> None:
+        with np.errstate(all="ignore"):
+            check_size("a Q-value", self.learner.policy()(self.world.observations))
 
     def demonstration(self) -> Iterator[Frame]:
         return self.world.demonstration(self.learner.policy())

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plywise.compiled.binding import generic
 from plywise.games.loading import load_game
-from plywise.games.twoplayer import State, compiled
+from plywise.games.twoplayer import State, compiled, is_too_long
 from plywise.learning.selfplay.evaluator import NetworkEvaluator
 from plywise.learning.selfplay.network import Arrays, load_network
 from plywise.learning.selfplay.replay import USUAL_START, Games
@@ -78,7 +78,7 @@ def play_by_moves(job: Job) -> Generator[None, None, Games]:
 
     plies: list[Ply] = []
     decided_for = np.zeros(job.games, np.int64)
-    while np.isnan(search.results).any():
+    while np.isnan(search.results).any() and not is_too_long(game, len(plies)):
         hurried = (decided_for >= HURRY_AFTER) & (rng.random(job.games) < HURRIED_SHARE)
         verdict = search.run(np.where(hurried, HURRIED_SIMULATIONS, settings.simulations))
         actions = verdict.sample(len(plies) < settings.sampled_moves(rows * columns), rng)
@@ -87,7 +87,8 @@ def play_by_moves(job: Job) -> Generator[None, None, Games]:
         decided_for = np.where(abs(values) > settings.decided, decided_for + 1, 0)
         search.advance(actions)
         yield
-    return _as_games(plies, starts, search.results, job.settings.learner.search_value)
+    results = np.nan_to_num(search.results)
+    return _as_games(plies, starts, results, job.settings.learner.search_value)
 
 
 def _as_games(

@@ -80,6 +80,13 @@ class Learner:
             losses["lead_loss"] = functional.huber_loss(out.lead, lead)
         return losses
 
+    @torch.no_grad()
+    def outputs(self, planes: NDArray[Any]) -> NDArray[Any]:
+        """All that the network and its average say of some positions, in one flat array."""
+        batch = torch.from_numpy(planes).to(self._device)
+        parts = [part.ravel() for each in (self.network, self.average) for part in each(batch)]
+        return torch.cat(parts).cpu().numpy()
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         return to_arrays(self._parts())
 

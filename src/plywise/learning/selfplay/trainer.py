@@ -24,7 +24,7 @@ from plywise.learning.selfplay.replay import Games, Replay
 from plywise.learning.selfplay.settings import SelfPlaySettings
 from plywise.learning.selfplay.workers import Cluster, Processes, ThisProcess, Workers
 from plywise.learning.state import section
-from plywise.learning.trainer import Budget, Progress, Resources
+from plywise.learning.trainer import Budget, Progress, Resources, check_size
 from plywise.planning.players import Effort, SearchPlayer
 from plywise.planning.search import Search
 from plywise.planning.selection import Rule
@@ -39,6 +39,9 @@ WINDOW_SHARE = 0.3
 FIRST_RATING = 128
 RATING_GROWTH = 1.25
 RATING_SIMULATIONS = 4
+PROBED_POSITIONS = 16
+LARGEST_LOGIT = 1e3
+"""A healthy network's stay in the tens."""
 
 Figures = dict[str, float]
 
@@ -134,6 +137,7 @@ class SelfPlayTrainer:
         for _ in range(max(1, round(settings.reuse * games.searched.sum() / settings.batch))):
             losses.append(self.learner.step(self.replay.sample(settings.batch, self.rng)))
             yield
+        self.check_health()  # Before any worker gets these weights.
         return {name: fmean(step[name] for step in losses) for name in losses[0]}
 
     def _rate(self, episodes: int) -> Generator[None, None, float]:
@@ -184,12 +188,18 @@ class SelfPlayTrainer:
         config: Mapping[str, object] = self.settings.model_dump(mode="json")
         return Weights(self.name, config, self.learner.average.arrays())
 
+    def check_health(self) -> None:
+        planes = Position.start(self.game).planes()[None]
+        if len(self.replay.games.lengths):
+            planes = self.replay.sample(PROBED_POSITIONS, np.random.default_rng(0)).planes
+        check_size("an output", self.learner.outputs(planes), LARGEST_LOGIT)
+
     def demonstration(self) -> Iterator[Frame]:
         while True:
             player = self._player(self.learner.average, 1, self.episodes)
             player.temperature = 1.0
             position = Position.start(self.game)
-            while not position.is_over:
+            while not (position.is_over or position.is_too_long):
                 position = position.after(player.choose({0: position})[0])
                 yield self._show(position)
 

@@ -1,5 +1,6 @@
 """Where the games are played: in this process, on other cores, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import signal
 import time
@@ -16,6 +17,8 @@ from plywise.learning.selfplay.replay import Games
 POLL_SECONDS = 0.05
 CONNECT_SECONDS = 10
 LOSSES_IN_A_ROW = 5
+CLUSTER_LOSSES_IN_A_ROW = 2
+"""Dask gives a job up only after it has killed several workers."""
 
 
 class Workers(Protocol):
@@ -137,6 +140,7 @@ class Cluster:
         self._dask: Any = distributed
         self._address, self._limit = address, limit
         self._jobs: dict[Any, Job] = {}
+        self._losses, self._had_workers = 0, True
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -144,8 +148,7 @@ class Cluster:
 
     def idle(self) -> int:
         with self._reporting_a_lost_scheduler():
-            threads = self._limit or sum(self._client.nthreads().values())
-        return max(1, threads) - len(self._jobs)
+            return max(1, self._limit or self._threads()) - len(self._jobs)
 
     def submit(self, job: Job) -> None:
         with self._reporting_a_lost_scheduler():
@@ -157,11 +160,34 @@ class Cluster:
             for future in self._jobs:
                 if future.done():
                     job = self._jobs.pop(future)
-                    with suppress(self._dask.KilledWorker, self._dask.CancelledError):
-                        return job, future.result()
-                    return job, None
+                    return job, self._result(future)
+            self._threads()
         time.sleep(POLL_SECONDS)
         return None
+
+    def _threads(self) -> int:
+        threads: int = sum(self._client.nthreads().values())
+        if self._had_workers and not threads:
+            logging.getLogger(__name__).warning("%s has no worker; waiting for one", self._address)
+        self._had_workers = threads > 0
+        return threads
+
+    def _result(self, future: Any) -> Games | None:
+        try:
+            games: Games = future.result()
+        except (self._dask.KilledWorker, self._dask.CancelledError) as error:
+            self._losses += 1
+            if self._losses < CLUSTER_LOSSES_IN_A_ROW:
+                return None
+            raise PlywiseError(
+                f"{self._address}: the workers die at every job; their logs say why, and too "
+                f"little memory is the usual cause. Dask says: {error}"
+            ) from error
+        except (ImportError, MemoryError, OSError, RuntimeError) as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise PlywiseError(f"{self._address}: a worker failed with {cause}") from error
+        self._losses = 0
+        return games
 
     def close(self) -> None:
         self._client.close()
