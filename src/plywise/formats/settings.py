@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import pydantic
-import yaml
 
 from plywise.errors import InputError, naming
-from plywise.formats.plain_yaml import parse_yaml
+from plywise.formats.plain_yaml import format_yaml, parse_yaml
 from plywise.formats.text import decode, read_bytes
 
 MAX_BYTES = 64_000
@@ -24,7 +23,7 @@ class Settings(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     def as_yaml(self) -> str:
-        return yaml.safe_dump(self.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+        return format_yaml(self.model_dump(mode="json"))
 
 
 S = TypeVar("S", bound=Settings)
@@ -40,6 +39,7 @@ def load_settings(
 
     A preset holds what it changes in the model's defaults. A file changes the preset that its
     key `preset` names, or else `default`. An override of None is an option that was not given.
+    A key may be dotted, as in `network.dropout`.
     """
     presets = {DEFAULT: {}, **presets}
     name, values, place = source or DEFAULT, dict[str, Any](), ""
@@ -48,13 +48,13 @@ def load_settings(
         if not Path(name).exists():
             raise InputError(f"{place}no such file, and the presets are {', '.join(presets)}")
         with naming(source):
-            values = _read(name)
+            values = _nested(model, _read(model, name))
         name = str(values.pop("preset", DEFAULT))
         if name not in presets:
             raise InputError(f"{place}preset: must be {' or '.join(presets)}, not {name!r}")
     values = _merge(presets[str(name)], values)
     given = {key: value for key, value in (overrides or {}).items() if value is not None}
-    return validate(model, _merge(values, given), place)
+    return validate(model, _merge(values, _nested(model, given)), place)
 
 
 def validate(model: type[S], values: Values, place: str = "") -> S:
@@ -66,8 +66,8 @@ def validate(model: type[S], values: Values, place: str = "") -> S:
         raise InputError(f"{place}{faults}") from error
 
 
-def _read(file: str | Path) -> dict[str, Any]:
-    values = parse_yaml(decode(read_bytes(file, MAX_BYTES)))
+def _read(model: type[Settings], file: str | Path) -> dict[str, Any]:
+    values = parse_yaml(decode(read_bytes(file, MAX_BYTES)), _types(model))
     if not isinstance(values, dict | None):
         raise InputError("settings are `key: value` lines, with a space after the colon")
     return values or {}
@@ -76,7 +76,7 @@ def _read(file: str | Path) -> dict[str, Any]:
 def _describe(model: type[Settings], fault: Mapping[str, Any]) -> str:
     key = ".".join(map(str, fault["loc"]))
     if fault["type"] == "extra_forbidden":
-        known = _keys(model)
+        known = list(_types(model))
         moved = [other for other in known if other.rpartition(".")[2] == fault["loc"][-1]]
         near = moved or get_close_matches(key, known, n=1)
         return f"{key}: no such setting" + (f" (did you mean {near[0]}?)" if near else "")
@@ -86,12 +86,31 @@ def _describe(model: type[Settings], fault: Mapping[str, Any]) -> str:
     return f"{key}: {cause}, not {fault['input']!r:.40}" if key else cause
 
 
-def _keys(model: type[Settings]) -> list[str]:
-    keys = list(model.model_fields)
-    for name, field in model.model_fields.items():
-        if isinstance(field.annotation, type) and issubclass(field.annotation, Settings):
-            keys += [f"{name}.{key}" for key in _keys(field.annotation)]
-    return keys
+def _types(model: type[Settings]) -> dict[str, object]:
+    """Every dotted key, with its type."""
+    types: dict[str, object] = {name: f.annotation for name, f in model.model_fields.items()}
+    for name in model.model_fields:
+        if section := _section(model, name):
+            types |= {f"{name}.{key}": kind for key, kind in _types(section).items()}
+    return types
+
+
+def _section(model: type[Settings], name: str) -> type[Settings] | None:
+    kind = model.model_fields[name].annotation if name in model.model_fields else None
+    return kind if isinstance(kind, type) and issubclass(kind, Settings) else None
+
+
+def _nested(model: type[Settings], values: Values) -> dict[str, Any]:
+    """`{"a.b": 1}` as `{"a": {"b": 1}}`. The keys of a free section may hold dots of their own."""
+    nested = dict(values)
+    for key in values:
+        name, dot, rest = str(key).partition(".")
+        if dot and name in model.model_fields:
+            section = nested.get(name, {})
+            if not isinstance(section, Mapping) or rest in section:
+                raise InputError(f"{key} is set twice")
+            nested[name] = {**section, rest: nested.pop(key)}
+    return nested
 
 
 def _merge(base: Values, changes: Values) -> dict[str, Any]:
