@@ -20,6 +20,7 @@ BLANK = " "
 """An empty cell of a spreadsheet."""
 
 _DELIMITER = re.compile(r"[,;\t]")
+_GAP = re.compile(r'(?<=[^\s,;"]) *(?=[^\s,;"])')
 
 
 class _Row(NamedTuple):
@@ -36,6 +37,11 @@ class _Row(NamedTuple):
         """A title or a label, and not a row with a slip or with `o` for its free cells."""
         return len({cell for cell in self.unknown.lower() if cell.isalpha()} - {"o"}) > 1
 
+    @property
+    def gaps(self) -> set[int]:
+        """The numbers of spaces between marks that no delimiter separates."""
+        return set(map(len, _GAP.findall(self.text)))
+
     def error(self, cause: str) -> InputError:
         return InputError(f"line {self.number}: {cause}")
 
@@ -51,7 +57,10 @@ def parse_position(text: str) -> Position:
             f"expected {HAND_SIZE} pieces after the board, found {len(pieces)}; "
             "put an empty line before each, and - for a used slot"
         )
-    return Position.from_arrays(board, [_piece(block) for block in pieces])
+    # Spaces only separate a piece's cells if the whole position is typed that way.
+    spacings = {gap for block in blocks for row in block for gap in row.gaps}
+    spacing = spacings.pop() if len(spacings) == 1 and blocks[0][0].gaps else 0
+    return Position.from_arrays(board, [_piece(block, spacing) for block in pieces])
 
 
 def format_position(position: Position) -> str:
@@ -83,9 +92,11 @@ def _blocks(text: str) -> Iterator[list[_Row]]:
 
 def _parts(line: str) -> list[str]:
     """`##/#.` is two rows."""
-    return (
-        line.strip().split("/") if "/" in line and set(line) <= set(TAKEN + FREE + "/ ") else [line]
-    )
+    if "/" not in line or not set(line) <= set(TAKEN + FREE + "/ "):
+        return [line]
+    parts = [part.strip() for part in line.split("/")]
+    # In rows of unequal lengths, a space may stand for a free cell.
+    return parts if len(set(map(len, parts))) == 1 else line.split("/")
 
 
 def _cells(line: str) -> str:
@@ -124,15 +135,19 @@ def _board(block: list[_Row]) -> Cells:
     return _taken(marks)
 
 
-def _piece(block: list[_Row]) -> Cells | None:
+def _piece(block: list[_Row], spacing: int) -> Cells | None:
     marks = _marks(block)
-    spaced = [row for row in block if " " in row.text.rstrip() and not _DELIMITER.search(row.text)]
+    spaced = any(" " in r.text.rstrip() and not _DELIMITER.search(r.text.strip()) for r in block)
     has_free = any(cell in FREE for cells in marks for cell in cells)
     for row, cells in zip(block, marks, strict=True):
         # With no mark for free cells, spaces might be margins, separators or gaps in the piece.
         drawn_unevenly = spaced and not has_free and _layout(row) != _layout(block[0])
         if drawn_unevenly or (has_free and len(cells) != len(marks[0])):
             raise row.error("this row of the piece is unlike its first; write . for each free cell")
+        if len(row.gaps) > 1 or (not has_free and row.gaps - {0, spacing}):
+            raise row.error(
+                "a space in this piece may be a gap; write . for each free cell, and no spaces"
+            )
     shape = _taken(marks)
     if shape.any() and max(trim(shape).shape) > SIZE:
         raise block[0].error("this piece is larger than the board")
