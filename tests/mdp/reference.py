@@ -102,3 +102,16 @@ def total_reward(chain, rewards):
     values, rest = np.where(lost, -np.inf, 0), np.flatnonzero(~lost & ~recurrent)
     values[rest] = np.linalg.solve(np.eye(len(rest)) - chain[np.ix_(rest, rest)], rewards[rest])
     return values
+
+
+def lake_chances(rows):
+    """Each cell's chance of FrozenLake's goal, by plain sweeps until nothing changes at all."""
+    grid = np.array([list(row) for row in rows])
+    goal, ice = grid == "G", np.isin(grid, ["S", "F"])
+    chances, previous = goal.astype(float), None
+    while previous is None or (chances > previous).any():
+        edged = np.pad(previous := chances, 1, mode="edge")
+        up, down, left, right = edged[:-2, 1:-1], edged[2:, 1:-1], edged[1:-1, :-2], edged[1:-1, 2:]
+        best = np.maximum(up + down + np.maximum(left, right), left + right + np.maximum(up, down))
+        chances = np.where(ice, np.maximum(best / 3, previous), previous)
+    return np.where(goal, 0, chances).ravel()

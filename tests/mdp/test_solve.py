@@ -168,7 +168,7 @@ def test_reaching_the_iteration_limit_is_an_error(method):
 @every_method
 def test_a_tolerance_finer_than_the_values_last_digit_is_an_error(method):
     with pytest.raises(ConvergenceError, match="double precision"):
-        solve_mdp([[[1]]], [[1e15]], 0.9, method=method)
+        solve_mdp([[[1]]], [[1e15]], 0.9, 1e-6, method=method)
 
 
 @pytest.mark.parametrize(
@@ -210,3 +210,28 @@ def test_a_bad_row_is_an_error_that_names_it(row, reward, message):
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@every_method
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("gamma", "ends"), [(0.9, 0), (0.999, 0), (1.0, 1)])
+def test_the_default_tolerance_follows_the_size_of_the_values(method, kind, gamma, ends):
+    transitions, rewards = random_model(2, states=7, rewards=kind, ends=ends)
+    exact = exact_optimum(transitions, rewards, gamma, [0] * 7)
+    for scale in (2.0**-100, 2.0**-30, 1.0, 2.0**13, 2.0**30, 2.0**200):
+        model = transitions, rewards * scale, gamma
+        size = float(max(map(abs, exact))) * scale
+        solution = solve_mdp(*model, method=method)
+        pairs = zip(solution.values, exact, strict=True)
+        assert max(abs(Fraction(v) - x * Fraction(scale)) for v, x in pairs) <= solution.error_bound
+        assert solution.error_bound <= max(min(1e-6, 1.01e-6 * size), 1.01e-12 * size, 1e-150)
+        achieved = evaluate_policy(*model, solution.policy) / scale
+        assert achieved == pytest.approx(np.array(exact, float), abs=1e-5 * size / scale)
+
+
+@every_method
+def test_a_tiny_cost_is_avoided_beside_a_huge_one(method):
+    transitions = [[[0, 1]] * 3, [[0, 1]] * 3]
+    for best in (0, -1e-12):
+        solution = solve_mdp(transitions, [[-1e9, -1e-9, best], [0, 0, 0]], 1.0, method=method)
+        assert (solution.policy[0], solution.values[0]) == (2, pytest.approx(best, abs=1e-18))

@@ -2,17 +2,21 @@
 
 import itertools
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 from gymnasium.envs.toy_text.frozen_lake import generate_random_map
-from mdp.reference import total_reward
+from mdp.reference import lake_chances, total_reward
 
 from plywise.catalog.mdp import gym_process
+from plywise.errors import InputError
 from plywise.planning import evaluate_policy, solve_mdp
-from plywise.planning.mdp import Method, ModelError, value_iteration_tables
+from plywise.planning.mdp import NO_ACTION, Method, ModelError, value_iteration_tables
 
 every_method = pytest.mark.parametrize("method", Method)
+SWEEPS_STALL = 1e-12
+"""Rounding stops plain sweeps on a large lake about this far short."""
 
 
 def sure_moves(*states):
@@ -58,7 +62,9 @@ def test_tiny_models_of_every_kind_agree_with_trying_every_policy():
             best = np.max(list(worth.values()), axis=0)
             solution = solve_mdp(transitions, rewards, 1.0, method=method)
             assert solution.values == pytest.approx(best, abs=solution.error_bound + 1e-13)
-            assert worth[tuple(solution.policy)] == pytest.approx(best)
+            assert ((solution.policy == NO_ACTION) == np.isinf(best)).all()
+            policy = np.where(np.isinf(best), rewards.argmax(axis=1), solution.policy)
+            assert worth[tuple(policy)] == pytest.approx(best)
             seen["lost" if np.isinf(best).any() else "finite"] += 1
     assert min(seen[kind] for kind in ("pays", "lost", "finite")) > 50
 
@@ -136,3 +142,48 @@ def test_sweeps_on_frozen_lake_are_the_textbooks():
     for table in value_iteration_tables(lake.transitions, lake.rewards, 1.0):
         assert table == pytest.approx(plain, abs=1e-12)
         plain = (lake.rewards + (lake.transitions @ plain).reshape(-1, 4)).max(axis=1)
+
+
+def test_the_sample_lake_is_solved(plywise):
+    desc = Path(__file__).with_name("samples").joinpath("lake48.txt").read_text().strip()
+    (row,) = plywise("solve", "gym:FrozenLake-v1", "--set", f"desc={desc}", "--json").rows
+    expected = lake_chances(desc[1:-1].split(","))
+    assert np.abs(row["values"] - expected).max() - SWEEPS_STALL <= row["error_bound"] <= 1e-6
+
+
+def test_a_lake_whose_plateau_lies_below_the_prize():
+    rows = [list(row) for row in generate_random_map(48, 0.9, 0)]
+    rows[-1][-2] = rows[-3][-1] = rows[-2][-3] = "H"
+    rows[-2][-1] = rows[-2][-2] = "F"
+    lake = gym_process("FrozenLake-v1", {"desc": (desc := list(map("".join, rows)))})
+    expected = lake_chances(desc)
+    assert 0.1 < expected[0] < 0.9
+    for method in Method:
+        solution = solve_mdp(lake.transitions, lake.rewards, 1.0, method=method)
+        error = np.abs(solution.values[:-1] - expected).max()
+        assert error - SWEEPS_STALL <= solution.error_bound <= 1e-6
+
+
+def test_sweeps_with_no_way_out_fall_from_zeros():
+    tables = list(value_iteration_tables(*sure_moves([(0, -1)]), 1.0))
+    assert [table.item() for table in tables] == list(range(0, -11, -1))
+
+
+@pytest.mark.parametrize("wait", [[], [(3, 0)]])
+def test_sweeps_beside_a_trap_are_the_textbooks_until_the_rest_has_settled(wait):
+    # The trap charges every other step, so state 0 rests at each value on its way to -6.
+    model = sure_moves([(1, 0), (3, -6)], [(2, -1)], [(1, 0)], [(4, 0), *wait], [(4, 0)])
+    plain = np.zeros(5)
+    for table in value_iteration_tables(*model, 1.0):
+        assert table.tolist() == plain.tolist()
+        plain = (model[1] + model[0] @ plain).max(axis=1)
+    assert table[0] == -6
+
+
+def test_a_solutions_missing_actions_can_be_evaluated_and_no_others():
+    model = sure_moves([(0, 0)], [(1, -1)], [(1, -1), (0, -5)])
+    policy = solve_mdp(*model, 1.0).policy
+    assert policy.tolist() == [0, NO_ACTION, 1]
+    assert evaluate_policy(*model, 1.0, policy).tolist() == [0, -np.inf, -5]
+    with pytest.raises(InputError, match=r"state 2: .* from 0 to 1"):
+        evaluate_policy(*model, 1.0, [0, 0, NO_ACTION])

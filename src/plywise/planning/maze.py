@@ -6,61 +6,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.games.maze import ACTIONS, MOVE_REWARD, NO_ACTION, Cell, Maze
-from plywise.planning.mdp import Solution, action_values, solve_mdp
+from plywise.planning.mdp import Solution, solve_mdp
+from plywise.planning.mdp.terms import ActionValue, bellman_terms
 
 Floats = NDArray[np.float64]
-
-
-class Outcome(NamedTuple):
-    cell: Cell
-    chance: float
-    value: float
-
-
-class ActionValue(NamedTuple):
-    """value = reward + γ · Σ chance · value of each outcome."""
-
-    action: str
-    reward: float
-    outcomes: list[Outcome]
-    """The likeliest first."""
-    value: float
 
 
 class BellmanUpdate(NamedTuple):
     cell: Cell
     gamma: float
     actions: list[ActionValue]
+    """Their outcomes' states are cells."""
 
     @property
     def best(self) -> ActionValue:
         return max(self.actions, key=lambda action: action.value)
 
     def as_json(self) -> dict[str, object]:
-        actions = [
-            _fields(action) | {"outcomes": list(map(_fields, action.outcomes))}
-            for action in self.actions
-        ]
+        actions = [action.as_json(place="cell") for action in self.actions]
         return {"cell": self.cell, "gamma": self.gamma, "actions": actions}
-
-
-def _fields(term: Outcome | ActionValue) -> dict[str, object]:
-    return term._asdict() | {"value": None if term.value == -np.inf else term.value}
 
 
 def bellman_update(maze: Maze, gamma: float, values: Floats, cell: Cell) -> BellmanUpdate:
     """Every term of one cell's four action values."""
-    state = maze.state_at(cell)
-    transitions, rewards = maze.model()
-    worth = action_values(transitions, rewards, gamma, values)[state]
+    terms = next(bellman_terms(*maze.model(), gamma, values, maze.state_at(cell)))
     actions = []
-    for action, name in enumerate(ACTIONS):
-        row = transitions[[state * len(ACTIONS) + action]]
-        outcomes = [
-            Outcome(tuple(maze.cells[target].tolist()), float(chance), float(values[target]))
-            for chance, target in sorted(zip(row.data, row.indices, strict=True), reverse=True)
-        ]
-        actions.append(ActionValue(name, rewards.item(state, action), outcomes, worth.item(action)))
+    for name, action in zip(ACTIONS, terms, strict=True):
+        outcomes = [o._replace(state=tuple(maze.cells[o.state].tolist())) for o in action.outcomes]
+        actions.append(action._replace(action=name, outcomes=outcomes))
     return BellmanUpdate(cell, gamma, actions)
 
 

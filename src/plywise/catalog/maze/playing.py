@@ -40,7 +40,8 @@ def load_agent(name: str, maze: Maze, seed: int = 0) -> Agent:
 
 @lru_cache(maxsize=1)
 def _best_policy(maze: Maze) -> NDArray[np.intp]:
-    return solve_mdp(*maze.model(), 1.0, tolerance=1e-3).policy
+    # Where no goal can be reached there is no best move, and it tries the first.
+    return solve_mdp(*maze.model(), 1.0, tolerance=1e-3).policy.clip(min=0)
 
 
 def walk(maze: Maze, agent: Agent, seed: int = 0, max_moves: int = MAX_MOVES) -> Iterator[int]:

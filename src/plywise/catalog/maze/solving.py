@@ -20,8 +20,8 @@ from plywise.planning.mdp import (
     TOLERANCE,
     Method,
     action_values,
-    evaluate_policy,
     solve_mdp,
+    solve_policy,
     value_iteration_tables,
 )
 from plywise.views.animation import Frame
@@ -68,7 +68,7 @@ def solve_maze(
     maze: Maze,
     gamma: float = 1.0,
     agent: str = BEST,
-    tolerance: float = TOLERANCE,
+    tolerance: float | None = None,
     method: str = Method.AUTO,
     max_iterations: int = MAX_ITERATIONS,
 ) -> SolvedMaze:
@@ -81,9 +81,10 @@ def solve_maze(
     else:
         habit = np.array([agent in (RANDOM, action) for action in ACTIONS])
         chances = np.tile(habit / habit.sum(), (len(maze.cells), 1))
-        values = progress = evaluate_policy(*model, gamma, chances, tolerance)
+        fixed = solve_policy(*model, gamma, chances, tolerance)
+        values = progress = fixed.values
         policy = np.full(len(values), NO_ACTION if agent == RANDOM else ACTIONS.index(agent))
-        iterations, bound = None, tolerance
+        iterations, bound = None, max(tolerance or TOLERANCE, fixed.error_bound)
     policy = np.where(maze.is_goal | np.isinf(progress), NO_ACTION, policy)
     path = likely_path(maze, policy, progress)
     return SolvedMaze(maze, gamma, values, policy, path, iterations, bound)
@@ -96,7 +97,10 @@ def check_agent(name: str) -> str:
 
 
 class Sweeps:
-    """Every table of classic value iteration, from sweep 0, which is all zeros, to `last`."""
+    """Every table of classic value iteration, from sweep 0, which is all zeros, to `last`.
+
+    At γ = 1, cells with no way to a goal fall for ever. `last` is where the others have settled.
+    """
 
     def __init__(self, maze: Maze, gamma: float = 1.0) -> None:
         self.maze, self.gamma, self._model = maze, gamma, maze.model()

@@ -13,8 +13,9 @@ from plywise.planning.mdp.checks import (
     numbers,
 )
 from plywise.planning.mdp.faults import ModelError
-from plywise.planning.mdp.model import MISSING, Floats, matrix
-from plywise.planning.mdp.solve import TOLERANCE, solve_mdp
+from plywise.planning.mdp.model import MISSING, Floats, Model, matrix
+from plywise.planning.mdp.solve import Solution, solve_mdp
+from plywise.planning.mdp.undiscounted import NO_ACTION, Reduction
 
 
 def discounted_return(rewards: ArrayLike, gamma: float = 1.0) -> float:
@@ -42,16 +43,27 @@ def evaluate_policy(
     rewards: ArrayLike,
     gamma: float,
     policy: ArrayLike,
-    tolerance: float = TOLERANCE,
+    tolerance: float | None = None,
 ) -> Floats:
-    """(S,): each state's value under `policy`, to within `tolerance`.
+    """(S,): each state's value under `policy`, to within `tolerance`, as in `solve_mdp`.
 
     The policy is one action for each state, (S,), or each action's probability, (S, A). At γ = 1,
     a state from which it may go on paying for ever is worth −inf.
     """
+    return solve_policy(transitions, rewards, gamma, policy, tolerance).values
+
+
+def solve_policy(
+    transitions: Transitions,
+    rewards: ArrayLike,
+    gamma: float,
+    policy: ArrayLike,
+    tolerance: float | None = None,
+) -> Solution:
+    """The solution of the model in which following `policy` is each state's only action."""
     model = checked_model(transitions, rewards, gamma)
     table = model.rewards.reshape(len(model.ends), -1)
-    chances = _probabilities(numbers(policy, "the policy"), *table.shape)
+    chances = _probabilities(_completed(model, numbers(policy, "the policy")), *table.shape)
     states, actions = np.nonzero(chances)
     if (lacking := np.flatnonzero(table[states, actions] == MISSING)).size:
         state, action = int(states[lacking[0]]), int(actions[lacking[0]])
@@ -59,7 +71,15 @@ def evaluate_policy(
     mix = csr_array(
         (chances[states, actions], (states, np.flatnonzero(chances))), (len(table), table.size)
     )
-    return solve_mdp(mix @ matrix(model), (mix @ model.rewards)[:, None], gamma, tolerance).values
+    return solve_mdp(mix @ matrix(model), (mix @ model.rewards)[:, None], gamma, tolerance)
+
+
+def _completed(model: Model, policy: Floats) -> Floats:
+    """A solution has no action for a state that is worth −inf, where any will do."""
+    if policy.shape != model.ends.shape or NO_ACTION not in policy:
+        return policy
+    any_action = model.rewards.reshape(len(policy), -1).argmax(axis=1)
+    return np.where((policy == NO_ACTION) & Reduction(model).lost, any_action, policy)
 
 
 def _probabilities(policy: Floats, states: int, actions: int) -> Floats:

@@ -16,9 +16,9 @@ from plywise.planning.mdp.checks import Transitions, checked_model
 from plywise.planning.mdp.faults import Iterations
 from plywise.planning.mdp.model import Floats, Mask
 from plywise.planning.mdp.policy_iteration import first_policy, policy_iteration
+from plywise.planning.mdp.tolerance import check_tolerance, tolerance_for
 from plywise.planning.mdp.undiscounted import Reduction
 
-TOLERANCE = 1e-6
 MAX_ITERATIONS = 3_000_000
 
 
@@ -33,7 +33,10 @@ class Solution:
     values: Floats
     """(S,): the best expected return. At γ = 1, −inf where no policy is sure to stop paying."""
     policy: NDArray[np.intp]
-    """(S,): a best action. At γ = 1 it ends, unless staying in a free cycle is worth more."""
+    """(S,): a best action, or NO_ACTION where the value is −inf.
+
+    At γ = 1 it ends, unless staying in a free cycle is worth more.
+    """
     iterations: int
     """Sweeps made, and policies solved for."""
     error_bound: float
@@ -46,7 +49,7 @@ def solve_mdp(
     transitions: Transitions,
     rewards: ArrayLike,
     gamma: float,
-    tolerance: float = TOLERANCE,
+    tolerance: float | None = None,
     *,
     method: str = Method.AUTO,
     max_iterations: int = MAX_ITERATIONS,
@@ -54,18 +57,19 @@ def solve_mdp(
     """The optimal values and policy of a Markov decision process, for any γ from 0 to 1.
 
     `rewards` is (S, A), with −inf for an action that a state lacks. `transitions` is dense
-    (S, A, S), or sparse (S·A, S) with the row `s * A + a`.
+    (S, A, S), or sparse (S·A, S) with the row `s * A + a`. A `tolerance` is absolute; the default
+    is 1e-6 for values of usual sizes, and follows those that are tiny or huge.
 
     Raises `InputError` for a model that has no answer, and `ConvergenceError` for an answer that
     cannot be proved to be within `tolerance`.
     """
     if method not in list(Method):
         raise InputError(f"the method must be one of {', '.join(Method)}, not {method!r}")
-    if not 0 < tolerance < np.inf:
-        raise InputError(f"the tolerance must be a number above 0, not {tolerance}")
+    check_tolerance(tolerance)
     reduction = Reduction(checked_model(transitions, rewards, gamma))
     iterations = Iterations(max_iterations)
-    proof = prove(reduction.model, _run(method, reduction, tolerance, iterations), tolerance)
+    table = _run(method, reduction, tolerance, iterations)
+    proof = prove(reduction.model, table, *tolerance_for(tolerance, reduction.model, table.values))
     return Solution(
         values=reduction.expand(proof.values),
         policy=reduction.actions(proof),
@@ -78,16 +82,21 @@ def solve_mdp(
 def value_iteration_tables(
     transitions: Transitions, rewards: ArrayLike, gamma: float
 ) -> Iterator[Floats]:
-    """Classic value iteration's table after sweep 0, 1, 2 and so on, to its last."""
+    """Classic value iteration's table after sweep 0, 1, 2 and so on, to its last.
+
+    At γ = 1, states that are worth −inf fall for ever, so the last is where the others settle.
+    """
     reduction = Reduction(checked_model(transitions, rewards, gamma))
     return reduction.classic_sweeps(Iterations(MAX_ITERATIONS))
 
 
-def _run(method: str, reduction: Reduction, tolerance: float, iterations: Iterations) -> Backup:
+def _run(
+    method: str, reduction: Reduction, tolerance: float | None, iterations: Iterations
+) -> Backup:
     model = reduction.model
     if method == Method.VALUE_ITERATION:
-        last = deque(reduction.classic_sweeps(iterations), maxlen=1).pop()
+        last = deque(reduction.settling_sweeps(iterations), maxlen=1).pop()
         return backup(model, reduction.reduce(last))
     if method == Method.POLICY_ITERATION:
         return backup(model, policy_iteration(model, first_policy(model), iterations)[0])
-    return auto(model, tolerance, iterations)
+    return auto(model, tolerance_for(tolerance, model).aim, iterations)

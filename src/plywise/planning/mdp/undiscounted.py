@@ -6,42 +6,23 @@ tables, so its states become one, with the choice of stopping. A state that may 
 some policy ends from everywhere, and every other policy loses without limit.
 """
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
 
 from plywise.planning.mdp import graph
 from plywise.planning.mdp.auto import auto
 from plywise.planning.mdp.bellman import advantages, best_rows
 from plywise.planning.mdp.bounds import Proof, prove
 from plywise.planning.mdp.faults import EndlessPolicyError, Iterations, ModelError
-from plywise.planning.mdp.model import (
-    MISSING,
-    Floats,
-    Mask,
-    Model,
-    available,
-    matrix,
-    owners,
-    unsigned,
-)
+from plywise.planning.mdp.merging import STOP, Merger, merge
+from plywise.planning.mdp.model import MISSING, Floats, Mask, Model, available, matrix, owners
 from plywise.planning.mdp.policy_iteration import ending
-from plywise.planning.mdp.value_iteration import sweeps
+from plywise.planning.mdp.value_iteration import sweeps, sweeps_beside_traps
 
-STOP = -1
-
-
-class _Merger(NamedTuple):
-    """A model whose states are groups of another's, and one more, an end to stop in."""
-
-    model: Model
-    groups: NDArray[np.intp]
-    """Each of the other's states' group."""
-    origins: NDArray[np.intp]
-    """Each row's row in the other, or STOP."""
+NO_ACTION = -1
 
 
 class Reduction:
@@ -51,31 +32,43 @@ class Reduction:
         self.original = self.model = original
         self.lost = np.zeros(len(original.ends), bool)
         """The original's states that are worth −inf."""
-        self._merger: _Merger | None = None
+        self._merger: Merger | None = None
         if original.gamma < 1:
             return
         self._free = available(original) & (original.rewards == 0)
         if self._free.any():
             self._free, labels = graph.end_components(original, self._free)
         if self._free.any():
-            self._merger = _merge(original, labels, available(original) & ~self._free, self._free)
+            self._merger = merge(original, labels, available(original) & ~self._free, self._free)
             self.model = self._merger.model
         self._refuse_cycles_that_pay()
         lost = graph.lost_states(self.model)
         self.model, self.lost = _without(self.model, lost), self._spread(lost)
 
+    def settling_sweeps(self, iterations: Iterations) -> Iterator[Floats]:
+        """Value iteration's tables for the original's states, with the lost ones set aside."""
+        model, lost, spread = self._swept()
+        return map(spread, sweeps(_without(model, lost), iterations))
+
     def classic_sweeps(self, iterations: Iterations) -> Iterator[Floats]:
-        """Value iteration's tables, for the original's states.
+        """The same with the lost states swept too, whose values fall for ever."""
+        model, lost, spread = self._swept()
+        if not lost.any():
+            return self.settling_sweeps(iterations)
+        return map(spread, sweeps_beside_traps(model, _without(model, lost), iterations))
+
+    def _swept(self) -> tuple[Model, Mask, Callable[[Floats], Floats]]:
+        """The model to sweep, its lost states, and the way from its tables to the original's.
 
         Groups are swept as one only if there are rewards of both signs. A free wait would then let
         each sweep take a prize on its last step, and put the price beyond its horizon.
         """
         if self._merger:
             rewards = self.original.rewards[available(self.original)]
-            if not rewards.min() < 0 < rewards.max():
-                tables = sweeps(_without(self.original, self.lost), iterations)
-                return (np.where(self.lost, -np.inf, table) for table in tables)
-        return map(self.expand, sweeps(self.model, iterations))
+            if rewards.min() < 0 < rewards.max():
+                merged = self._merger.model
+                return merged, self.model.ends & ~merged.ends, self._spread
+        return self.original, self.lost, np.asarray
 
     def reduce(self, values: Floats) -> Floats:
         """The original's values, as `model`'s."""
@@ -101,9 +94,9 @@ class Reduction:
             doors[owners(original)[exits]] = True
             policy = graph.toward(original, self._free, doors)
             policy[owners(original)[exits]] = exits
-        if self.lost.any():
-            policy = np.where(self.lost, best_rows(original, original.rewards), policy)
-        return (policy - original.first_row[:-1]).astype(np.intp)
+        actions = (policy - original.first_row[:-1]).astype(np.intp)
+        actions[self.lost] = NO_ACTION
+        return actions
 
     def _spread(self, per_group: NDArray[Any]) -> NDArray[Any]:
         return per_group[self._merger.groups] if self._merger else per_group
@@ -118,7 +111,7 @@ class Reduction:
         if not prized.size:
             return
         cycles &= np.isin(labels, prized)[owners(model)]
-        stoppable = _merge(model, np.arange(len(model.ends)), cycles, cycles).model
+        stoppable = merge(model, np.arange(len(model.ends)), cycles, cycles).model
         tolerance = 1e-3 * float(np.abs(model.rewards[cycles]).max())
         try:
             prove(stoppable, auto(stoppable, tolerance, Iterations(2**62)), np.inf)
@@ -129,37 +122,6 @@ class Reduction:
             )
             first = np.argmax(self._spread(np.arange(len(model.ends))) == error.state)
             raise ModelError(cause, int(first)) from error
-
-
-def _merge(model: Model, labels: NDArray[np.integer], kept: Mask, may_stop: Mask) -> _Merger:
-    """Join the states of each label, with the rows `kept`.
-
-    A group that owns one of the rows `may_stop` can also stop, as its last action. A group left
-    with no row is an end.
-    """
-    groups = np.unique(labels, return_inverse=True)[1]
-    end = int(groups.max()) + 1
-    group_of_row = groups[owners(model)]
-    ends = np.bincount(group_of_row[kept | may_stop], minlength=end + 1) == 0
-    stopping = np.union1d(group_of_row[may_stop], np.flatnonzero(ends))
-    moves = matrix(model)[kept]
-    # Not a product of matrices, whose sums would round the chances.
-    moves = csr_array((moves.data, groups[moves.indices], moves.indptr), (moves.shape[0], end + 1))
-    count = len(stopping)
-    stops = csr_array((np.ones(count), np.full(count, end), np.arange(count + 1)), (count, end + 1))
-    owner = np.concatenate([group_of_row[kept], stopping])
-    order = np.argsort(owner, kind="stable")
-    rows = vstack([moves, stops], format="csr")[order]
-    merged = model._replace(
-        first_row=unsigned(np.searchsorted(owner[order], np.arange(end + 2))),
-        first_entry=unsigned(rows.indptr),
-        targets=unsigned(rows.indices),
-        chances=rows.data,
-        rewards=np.concatenate([model.rewards[kept], np.zeros(count)])[order],
-        ends=ends,
-    )
-    origins = np.concatenate([np.flatnonzero(kept), np.full(count, STOP)])[order]
-    return _Merger(merged, groups, origins)
 
 
 def _without(model: Model, lost: Mask) -> Model:
