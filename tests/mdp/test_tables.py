@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -15,9 +16,11 @@ from scipy.sparse import csr_array
 
 from plywise.catalog.mdp import read_mdp, solve_process
 from plywise.errors import InputError, PlywiseError
+from plywise.formats.mdp import write_csv
 from plywise.planning.mdp import Method
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "commute.csv"
+SAMPLES = Path(__file__).with_name("samples")
 HEADING = "state,action,next state,probability,reward\n"
 ROWS = "café,go,end,0.75,-1.5\ncafé,go,café,0.25,-1000\n"
 VALUE = (0.75 * -1.5 + 0.25 * -1000) / 0.75
@@ -178,5 +181,63 @@ def test_an_environments_options_and_refusals(plywise):
     (row,) = plywise(*words, "--set", "is_slippery=false").rows
     assert (len(row["values"]), row["values"][0]) == (16, pytest.approx(0.9**5))
     assert "KEY=VALUE" in plywise(*words, "--set", "slippery").err
+    for word in ("no", "n"):
+        assert "true or false" in plywise(*words, "--set", f"is_slippery={word}").err
+    assert plywise(*words, "--set", "is_slippery=False").rows == [row]
     assert "no table" in plywise("solve", "gym:CartPole-v1").err
     assert "cannot make it" in plywise("solve", "gym:Nowhere-v0").err
+
+
+def test_costs_without_an_end_get_no_policy_and_a_hint(plywise, tmp_path):
+    text = (SAMPLES / "machine_costs.csv").read_text().replace("cost", "reward")
+    (file := tmp_path / "m.csv").write_text(re.sub(r",(\d+)\n", r",-\1\n", text))
+    assert "--gamma" in plywise("solve", "mdp", file, "--out", tmp_path / "out.csv").out
+    assert not re.search("keep|replace", (tmp_path / "out.csv").read_text("utf-8"))
+    (row,) = plywise("solve", "mdp", file, "--json", "--explain").rows
+    assert row["values"] == row["policy"] == [None] * 3
+    assert "--gamma" in row["note"]
+    (row,) = plywise("solve", "mdp", file, "--json", "--gamma", 0.95).rows
+    process = read_mdp(file.read_bytes())
+    model = process.transitions.toarray().reshape(3, 2, 3), process.rewards
+    assert row["values"] == pytest.approx(linear_programme(*model, 0.95, ends=0))
+    assert "note" not in row
+
+
+def test_huge_and_tiny_values_are_printed(plywise, tmp_path):
+    assert "1000000000 sell" in " ".join(
+        plywise("solve", "mdp", SAMPLES / "billion.csv").out.split()
+    )
+    assert (
+        "double precision"
+        in plywise("solve", "mdp", SAMPLES / "billion.csv", "--tolerance", 1e-9).err
+    )
+    (file := tmp_path / "m.csv").write_text(re.sub(r"(\d)\n", r"\1e-9\n", EXAMPLE.read_text()))
+    assert "home -2.1e-08 go to the station" in " ".join(plywise("solve", "mdp", file).out.split())
+
+
+def test_explain_gives_each_actions_terms(plywise):
+    text = " ".join(plywise("solve", "mdp", EXAMPLE, "--explain").out.split())
+    assert "go to the station -5 + 1 * (station: -16) -21 best" in text
+    (row,) = plywise("solve", "mdp", EXAMPLE, "--explain", "--json").rows
+    home, work, *_ = row["action_values"]
+    worth = {action["action"]: action["value"] for action in home}
+    assert worth == pytest.approx({"walk": -45, "cycle": -22, "go to the station": -21})
+    assert home[1]["outcomes"][1] == {"state": "flat tyre", "chance": 0.1, "value": -30}
+    assert work == []
+    (row,) = plywise("solve", "gym:FrozenLake-v1", "--explain", "--json", "--gamma", 0.9).rows
+    for value, actions in zip(row["values"], row["action_values"], strict=True):
+        sums = [
+            action["reward"] + 0.9 * sum(to["chance"] * to["value"] for to in action["outcomes"])
+            for action in actions
+        ]
+        assert max(sums, default=0) == pytest.approx(value, abs=1e-6)
+
+
+def test_no_table_is_lost_to_a_saved_one(plywise, tmp_path, monkeypatch):
+    (file := tmp_path / "in.csv").write_bytes(EXAMPLE.read_bytes())
+    with file.open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        assert "overwrite" in plywise("solve", "mdp", "-", "--out", file).err
+    with pytest.raises(ZeroDivisionError):
+        write_csv(file, ([1 / number] for number in (1, 0)))
+    assert file.read_bytes() == EXAMPLE.read_bytes()

@@ -1,7 +1,7 @@
 """Solving a Markov decision process from a file or from Gymnasium, in its own names."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,9 @@ import numpy as np
 
 from plywise.errors import InputError
 from plywise.formats.mdp import Label, Process, read_mdp, write_csv
-from plywise.planning.mdp import MAX_ITERATIONS, TOLERANCE, Method, ModelError, solve_mdp
+from plywise.planning.mdp import MAX_ITERATIONS, Method, ModelError, Solution, solve_mdp
+from plywise.planning.mdp.terms import ActionValue, Outcome, bellman_terms
+from plywise.views.words import count
 
 __all__ = ["SolvedProcess", "gym_process", "read_mdp", "solve_process"]
 
@@ -24,9 +26,40 @@ class SolvedProcess:
     gamma: float
     iterations: int
     error_bound: float
+    process: Process = field(repr=False, compare=False)
+    solution: Solution = field(repr=False, compare=False)
 
-    def as_json(self) -> dict[str, object]:
-        return dict(vars(self))
+    @property
+    def note(self) -> str | None:
+        if not (lost := self.values.count(None)):
+            return None
+        return (
+            f"From {count(lost, 'state')}, every policy may go on paying for ever, so none is "
+            "best. Give a --gamma below 1, such as --gamma 0.95."
+        )
+
+    def as_json(self, explain: bool = False) -> dict[str, object]:
+        keys = "states", "values", "policy", "gamma", "iterations", "error_bound"
+        row: dict[str, object] = {key: getattr(self, key) for key in keys}
+        if explain:
+            explained = self.action_values()
+            row["action_values"] = [[a.as_json() for a in actions] for _, actions, _ in explained]
+        return row | ({"note": self.note} if self.note else {})
+
+    def action_values(self) -> Iterator[tuple[Label, list[ActionValue], Label | None]]:
+        """Each state, the terms of its actions' values, and the action chosen. An end has none."""
+        process, solution = self.process, self.solution
+        names = [*self.states, None]  # The last is an end that the source only implies.
+        terms = bellman_terms(process.transitions, process.rewards, self.gamma, solution.values)
+        for state, (name, actions) in enumerate(zip(self.states, terms, strict=False)):
+            named = [
+                action._replace(
+                    action=process.actions.item(state, action.action),
+                    outcomes=[Outcome(names[o.state], o.chance, o.value) for o in action.outcomes],
+                )
+                for action in ([] if solution.ends[state] else actions)
+            ]
+            yield name, named, self.policy[state]
 
     def rows(self) -> Iterator[tuple[Label, float | None, Label]]:
         """Each state, its value, and its action or the reason why it has none."""
@@ -47,7 +80,7 @@ def gym_process(env_id: str, options: Mapping[str, Any] | None = None) -> Proces
 def solve_process(
     process: Process,
     gamma: float | None = None,
-    tolerance: float = TOLERANCE,
+    tolerance: float | None = None,
     method: str = Method.AUTO,
     max_iterations: int = MAX_ITERATIONS,
 ) -> SolvedProcess:
@@ -70,4 +103,6 @@ def solve_process(
         gamma,
         solution.iterations,
         solution.error_bound,
+        process,
+        solution,
     )

@@ -19,7 +19,7 @@ from plywise.errors import InputError, naming
 from plywise.formats.maze import MAX_BYTES
 from plywise.formats.text import read_bytes
 from plywise.games.maze import ACTIONS, DEFAULT_LOOPS, DEFAULT_SIZE, MAX_MOVES, MAX_SIDE, Cell, Maze
-from plywise.planning.mdp import MAX_ITERATIONS, TOLERANCE, Method
+from plywise.planning.mdp import MAX_ITERATIONS, Method
 from plywise.views.animation import Film
 from plywise.views.maze import Map, ValueTable, picture
 from plywise.views.maze.terminal import MAX_TABLE_SIDE, describe_path, fits_table
@@ -64,7 +64,7 @@ def solve_command(
         typer.Option(metavar="ROW,COLUMN", help="Show this cell's action values; from 1."),
     ] = None,
     method: SolverMethod = Method.AUTO,
-    tolerance: Tolerance = TOLERANCE,
+    tolerance: Tolerance = None,
     max_iterations: MaxIterations = MAX_ITERATIONS,
     plot: Plot = None,
     as_json: options.Json = False,
@@ -95,8 +95,11 @@ def solve_command(
 
         def as_text() -> RenderableType:
             parts: list[RenderableType] = []
+            settled = "no value changed by 1e-10"
+            if np.isinf(solved.values).any():
+                settled = "only the cells with no way to a goal still fall"
             for sweep, scene in tables.items():
-                last = ", the last: no value changed by 1e-10" * (sweep == max(tables))
+                last = f", the last: {settled}" * (sweep == max(tables))
                 parts += [Text(f"After sweep {sweep}{last}", "bold"), ValueTable(scene), ""]
             return Group(*parts, *([update_view(update), ""] if update else []), *_report(solved))
 
@@ -164,6 +167,7 @@ def _report(solved: mazes.SolvedMaze) -> Iterator[RenderableType]:
         yield "The maze is too large to print; --plot draws its values, and --json lists them."
     if lost := int(np.isinf(solved.values).sum()):
         yield f"From {count(lost, 'cell')} (x), no goal is sure to be reached."
+        yield "Such a cell is worth -inf; a --gamma below 1 gives it a finite value."
     if maze.start is None:
         yield "There is no path, because no cell is marked S."
     else:

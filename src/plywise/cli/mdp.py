@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Group
+from rich.console import Group, RenderableType
 
 from plywise.catalog.mdp import gym_process, read_mdp, solve_process
 from plywise.cli import options, output
@@ -13,8 +13,8 @@ from plywise.cli.solving import Answer, solve_each
 from plywise.errors import InputError
 from plywise.formats.mdp import MAX_BYTES
 from plywise.formats.text import read_bytes
-from plywise.planning.mdp import MAX_ITERATIONS, TOLERANCE, Method
-from plywise.views.mdp import policy_table, value_chart
+from plywise.planning.mdp import MAX_ITERATIONS, Method
+from plywise.views.mdp import action_table, policy_table, value_chart
 
 GYM = "gym:"
 
@@ -30,8 +30,12 @@ def solve_command(
         typer.Option(min=0, max=1, help="The discount.", show_default="an NPZ file's, or 1"),
     ] = None,
     settings: options.Assignments = None,
+    exact_names: Annotated[
+        bool, typer.Option("--exact-names", help="In a CSV, names that are alike are all meant.")
+    ] = False,
+    explain: options.Explain = False,
     method: SolverMethod = Method.AUTO,
-    tolerance: Tolerance = TOLERANCE,
+    tolerance: Tolerance = None,
     max_iterations: MaxIterations = MAX_ITERATIONS,
     out: Annotated[Path | None, options.output_file("--out", "Save the table.", (".csv",))] = None,
     plot: options.Chart = None,
@@ -46,23 +50,28 @@ def solve_command(
         raise InputError("solve mdp takes CSV or NPZ files, or - for standard input, and no --set")
     if out and inputs and len(inputs) > 1:
         raise InputError("--out holds one table; solve one input at a time")
-    if out and inputs and out.exists() and Path(inputs[0]).exists() and out.samefile(inputs[0]):
-        raise InputError(f"{out}: --out would overwrite the input; choose another name")
+    options.protect_inputs([out], inputs or ())
 
     def solve(source: str) -> Answer:
         if from_gym:
             process = gym_process(game.removeprefix(GYM), options.assigned(settings))
         else:
-            process = read_mdp(read_bytes(source, MAX_BYTES))
+            process = read_mdp(read_bytes(source, MAX_BYTES), exact_names)
         solved = solve_process(process, gamma, tolerance, method, max_iterations)
         if out:
             solved.save(out)
-        footer = summary(solved.gamma, solved.iterations, solved.error_bound)
+
+        def as_text() -> RenderableType:
+            parts: list[RenderableType] = []
+            if explain:
+                parts += [action_table(solved.action_values(), solved.gamma, output.printable)]
+            parts += [policy_table(solved.rows(), solved.error_bound, output.printable)]
+            parts += [solved.note] if solved.note else []
+            return Group(*parts, summary(solved.gamma, solved.iterations, solved.error_bound))
+
         return Answer(
-            solved.as_json,
-            lambda: Group(
-                policy_table(solved.rows(), solved.error_bound, output.printable), footer
-            ),
+            lambda: solved.as_json(explain),
+            as_text,
             lambda path: value_chart(solved.states, solved.values).savefig(path),
         )
 

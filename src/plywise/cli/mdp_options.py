@@ -7,7 +7,14 @@ import typer
 from plywise.planning.mdp import Method
 from plywise.views.words import count
 
-Tolerance = Annotated[float, typer.Option("--tolerance", help="The most that a value may be off.")]
+Tolerance = Annotated[
+    float | None,
+    typer.Option(
+        "--tolerance",
+        help="The most that a value may be off.",
+        show_default="1e-6, scaled for tiny or huge values",
+    ),
+]
 SolverMethod = Annotated[Method, typer.Option("--method", help="How to find the values.")]
 MaxIterations = Annotated[
     int, typer.Option("--max-iterations", min=1, help="Give up, with an error, after this many.")

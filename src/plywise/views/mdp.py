@@ -10,12 +10,16 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from plywise.planning.mdp.terms import ActionValue
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_ROWS = 1000
 MAX_BARS = 24
 MAX_NAME = 200
+MAX_TERMS = 8
+TINY = 1e-3
 
 
 def policy_table(
@@ -25,19 +29,64 @@ def policy_table(
 ) -> Table:
     """Rows of state, value and action, with no more decimals than the bound makes sense of."""
     shown = list(islice(rows, MAX_ROWS + 1))
-    most = min(max(math.floor(-math.log10(max(error_bound, 1e-9))), 0), 6)
-    values = [round(value, most) for _, value, _ in shown if value is not None]
-    decimals = next(n for n in range(most + 1) if all(round(v, n) == v for v in values))
+    number = _number_format([value for _, value, _ in shown if value is not None], error_bound)
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("state", overflow="fold")
     table.add_column("value", justify="right", overflow="fold")
     table.add_column("action", overflow="fold")
     for state, value, action in shown[:MAX_ROWS]:
         names = [Text(printable(str(name)[:MAX_NAME])) for name in (state, action)]
-        table.add_row(names[0], "-inf" if value is None else f"{value:z.{decimals}f}", names[1])
+        table.add_row(names[0], "-inf" if value is None else format(value, number), names[1])
     if len(shown) > MAX_ROWS:
         table.caption = f"the first {MAX_ROWS:,} states; --out saves all"
     return table
+
+
+def _number_format(values: Sequence[float], error_bound: float) -> str:
+    known = -math.log10(max(error_bound, 1e-300))
+    if 0 < (size := max(map(abs, values), default=0)) < TINY and error_bound < size / 10:
+        return f"z.{min(math.floor(known + math.log10(size)), 6)}g"
+    most = min(max(math.floor(known), 0), 6)
+    rounded = [round(value, most) for value in values]
+    return f"z.{next(n for n in range(most + 1) if all(round(v, n) == v for v in rounded))}f"
+
+
+def action_table(
+    states: Iterable[tuple[object, list[ActionValue], object]],
+    gamma: float,
+    printable: Callable[[str], str],
+) -> Table:
+    """For each state and its chosen action, the sum that gives every action's value."""
+
+    def name(label: object) -> str:
+        return "end" if label is None else printable(str(label)[:MAX_NAME])
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in ("state", "action", "reward + gamma * next value", "action value"):
+        table.add_column(heading, overflow="fold")
+    rows = ((state, action, chosen) for state, actions, chosen in states for action in actions)
+    for state, action, chosen in islice(rows, MAX_ROWS):
+        worth = f"{action.value:z.5g}" + " best" * (action.action == chosen)
+        cells = name(state), name(action.action), bellman_sum(action, gamma, name), worth
+        table.add_row(*map(Text, cells))
+    if next(rows, None):
+        table.caption = f"the first {MAX_ROWS:,} actions; --json lists all"
+    return table
+
+
+def bellman_sum(
+    action: ActionValue, gamma: float, name: Callable[[object], str] | None = None
+) -> str:
+    """Such as `-1 + 0.9 * (0.8*(-3) + 0.2*(-5))`, with each next state's name if there is one."""
+    terms = [
+        ("" if chance == 1 else f"{chance:.3g}*")
+        + (f"({name(state)}: {value:z.5g})" if name else f"({value:z.5g})")
+        for state, chance, value in action.outcomes[:MAX_TERMS]
+    ]
+    if (more := len(action.outcomes) - MAX_TERMS) > 0:
+        terms.append(f"{more:,} more")
+    expected = terms[0] if len(terms) == 1 else f"({' + '.join(terms)})"
+    return f"{action.reward:g} + {gamma:.12g} * {expected}"
 
 
 def value_chart(states: Sequence[object], values: Sequence[float | None]) -> "Figure":

@@ -10,7 +10,7 @@ __all__ = ["MAX_BYTES", "Label", "Process", "read_mdp", "write_csv"]
 MAX_BYTES = 512 * 2**20
 
 
-def read_mdp(data: bytes) -> Process:
+def read_mdp(data: bytes, exact_names: bool = False) -> Process:
     """The process in a file's contents, whatever the file is called."""
     check_size(len(data), MAX_BYTES)
-    return read_npz(data) if data.startswith(b"PK\x03\x04") else read_csv(data)
+    return read_npz(data) if data.startswith(b"PK\x03\x04") else read_csv(data, exact_names)

@@ -1,6 +1,7 @@
 """The table `P` that Gymnasium's toy-text environments carry."""
 
 from collections.abc import Mapping
+from inspect import signature
 from typing import Any
 
 import gymnasium
@@ -18,6 +19,7 @@ def read_gym(env_id: str, options: Mapping[str, Any] | None = None) -> Process:
     except Exception as error:  # An environment's constructor may raise anything.
         raise InputError(f"Gymnasium cannot make it: {type(error).__name__}: {error}") from error
     with env:
+        _check_switches(type(env.unwrapped), options or {})
         table = getattr(env.unwrapped, "P", None)
     if not isinstance(table, Mapping):
         raise InputError("it has no table of transitions, as FrozenLake, Taxi and CliffWalking do")
@@ -36,3 +38,10 @@ def read_gym(env_id: str, options: Mapping[str, Any] | None = None) -> Process:
     transitions, rewards = tabulate((count + 1, width), *np.reshape(outcomes, (-1, 5)).T)
     actions = np.broadcast_to(np.arange(width), rewards.shape)
     return Process(transitions, rewards, range(count), actions)
+
+
+def _check_switches(kind: type, options: Mapping[str, Any]) -> None:
+    """To an environment any word is true, even `n` or `flase`."""
+    for name, parameter in signature(kind).parameters.items():
+        if isinstance(parameter.default, bool) and isinstance(options.get(name), str):
+            raise InputError(f"{name} must be true or false, not {options[name]!r:.40}")

@@ -15,21 +15,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.errors import InputError
+from plywise.files import replacing
+from plywise.formats.mdp.headings import HEADINGS, MISSING, describe_missing, find_columns
 from plywise.formats.mdp.numerals import decimal_mark, parse_number
 from plywise.formats.mdp.process import Process, tabulate
-from plywise.formats.mdp.spelling import find_twins
+from plywise.formats.mdp.slips import Outcomes, check_names, check_splits
+from plywise.formats.mdp.spelling import as_seen
 from plywise.formats.text import check_size, decode
 
 MAX_CSV_BYTES = 64 * 2**20
 MAX_LINE = 100_000
 TITLE_ROWS = 20
-HEADINGS = {
-    "state": ("state", "s", "from", "fromstate", "currentstate", "source"),
-    "action": ("action", "a"),
-    "next state": ("nextstate", "next", "s'", "s′", "s2", "sprime", "to", "tostate", "target"),
-    "probability": ("probability", "prob", "p", "chance"),
-    "reward": ("reward", "r"),
-}
 Row = tuple[int, list[str]]
 """A line's number, and its cells."""
 
@@ -42,35 +38,46 @@ class _Layout(NamedTuple):
     first_line: int
 
 
-def read_csv(data: bytes) -> Process:
-    """A state that is only ever a next state is an end."""
+def read_csv(data: bytes, exact_names: bool = False) -> Process:
+    """A state that is only ever a next state is an end.
+
+    With `exact_names`, names that differ at all are different, and none is taken for a slip.
+    """
     check_size(len(data), MAX_CSV_BYTES)
     text = normalize("NFC", decode(data)).lstrip("\ufeff").rstrip("\x1a")
     layout = _layout(text)
     # Each distinct word is numbered as it first appears, and is then read only once.
-    names, verbs, numerals = (defaultdict[str, int](count().__next__) for _ in range(3))
+    spellings, phrases, numerals = (defaultdict[str, int](count().__next__) for _ in range(3))
     coded = array("i")
     for line, (state, action, target, chance, reward) in _outcomes(text, layout):
-        words = names[state], verbs[action], names[target], numerals[chance], numerals[reward]
-        coded.extend((line, *words))
+        words = spellings[state], phrases[action], spellings[target]
+        coded.extend((line, *words, numerals[chance], numerals[reward]))
     if not coded:
         raise InputError("there are no rows under the heading")
     table = np.array(coded, np.int64).reshape(-1, 6)
     lines, states, actions, targets = table.T[:4]
     chances, rewards = _numbers(list(numerals), table[:, 4:], lines, layout.delimiter)
-    _check_ends(list(names), states, targets, lines)
-    slots, firsts = _slots(states, actions)
+    names, name_of = _distinct(list(spellings), exact_names)
+    verbs, verb_of = _distinct(list(phrases), exact_names)
+    states, actions, targets = name_of[states], verb_of[actions], name_of[targets]
+    outcomes = Outcomes(names, verbs, lines, states, actions, targets, chances, rewards)
+    if not exact_names:
+        check_names(outcomes)
+    check_splits(outcomes)
+    pairs, firsts, pair_of_row = outcomes.pairs
+    # Each row's action, counted from 0 within its state.
+    slots = (np.arange(len(pairs)) - np.searchsorted(pairs, pairs >> 32 << 32))[pair_of_row]
     shape = len(names), int(slots.max()) + 1
     transitions, expected = tabulate(shape, states, slots, targets, chances, rewards)
     labels, places = np.full(shape, None), np.zeros(shape, np.int64)
-    labels[states[firsts], slots[firsts]] = np.array(list(verbs), object)[actions[firsts]]
+    labels[states[firsts], slots[firsts]] = np.array(verbs, object)[actions[firsts]]
     places[states[firsts], slots[firsts]] = lines[firsts]
-    return Process(transitions, expected, list(names), labels, places)
+    return Process(transitions, expected, names, labels, places)
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
     """Write a table that a spreadsheet opens with its accents, and without running any of it."""
-    with path.open("w", newline="", encoding="utf-8-sig") as file:
+    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8-sig") as file:
         csv.writer(file).writerows(map(_inert, row) for row in rows)
 
 
@@ -102,12 +109,11 @@ def _layout(text: str) -> _Layout:
     head = text[: 2 * MAX_LINE]
     tops = [(mark, *row) for mark in ";\t,|" for row in islice(_rows(head, mark), TITLE_ROWS)]
     for delimiter, line, cells in tops:
-        columns = [_column(cells, spellings) for spellings in HEADINGS.values()]
-        missing = [name for name, at in zip(HEADINGS, columns, strict=True) if at < 0]
-        if not missing:
+        columns = find_columns(cells)
+        if MISSING not in columns:
             return _Layout(delimiter, columns, len(cells), line + 1)
-        if len(missing) <= 2 and not any(re.search(r"^\W*\d", cell) for cell in cells):
-            raise InputError(f"line {line}: the heading needs one column named {missing[0]!r}")
+        if columns.count(MISSING) <= 2 and not any(re.search(r"^\W*\d", cell) for cell in cells):
+            raise InputError(f"line {line}: {describe_missing(cells, columns)}")
     for delimiter, line, cells in tops:
         columns = [at for at, cell in enumerate(cells) if cell]
         if len(columns) == len(HEADINGS) and re.search(r"\d", cells[columns[3]]):
@@ -115,11 +121,6 @@ def _layout(text: str) -> _Layout:
                 raise InputError(f"line {above[-1]}: expected the heading {', '.join(HEADINGS)}")
             return _Layout(delimiter, columns, len(cells), line)
     raise InputError(f"found no table with the columns {', '.join(HEADINGS)}")
-
-
-def _column(cells: list[str], spellings: Sequence[str]) -> int:
-    found = [at for at, c in enumerate(cells) if re.sub(r"[^\w'′]|_", "", c.lower()) in spellings]
-    return found[0] if len(found) == 1 else -1
 
 
 def _outcomes(text: str, layout: _Layout) -> Iterator[Row]:
@@ -153,26 +154,9 @@ def _numbers(
     return chances, rewards
 
 
-def _check_ends(
-    names: list[str],
-    states: NDArray[np.int64],
-    targets: NDArray[np.int64],
-    lines: NDArray[np.int64],
-) -> None:
-    """Refuse an end that looks like another state's name, typed a little differently."""
-    ends = {names[end]: end for end in np.setdiff1d(targets, states).tolist()}
-    if twins := find_twins(ends, (names[state] for state in np.unique(states).tolist())):
-        end, twin = twins
-        raise InputError(
-            f"line {lines[np.argmax(targets == ends[end])]}: no row starts from {end!r}; is it "
-            f"{twin!r}? If it is an end, give it a row that stays there, with reward 0"
-        )
-
-
-def _slots(
-    states: NDArray[np.int64], actions: NDArray[np.int64]
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Each row's action, counted from 0 within its state, and the rows that first name one."""
-    pairs, firsts, pair_of_row = np.unique(states << 32 | actions, True, True)
-    slots = np.arange(len(pairs)) - np.searchsorted(pairs, pairs >> 32 << 32)
-    return slots[pair_of_row], firsts
+def _distinct(spellings: list[str], exact: bool) -> tuple[list[str], NDArray[np.int64]]:
+    """The names, each in its first spelling, and each spelling's index among them."""
+    firsts: dict[str, int] = {}
+    seen = spellings if exact else map(as_seen, spellings)
+    same_as = np.array([firsts.setdefault(name, at) for at, name in enumerate(seen)])
+    return [spellings[at] for at in firsts.values()], np.unique(same_as, return_inverse=True)[1]

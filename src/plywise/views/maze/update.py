@@ -6,21 +6,15 @@ from rich.text import Text
 
 from plywise.planning.maze import BellmanUpdate
 from plywise.views.maze.terminal import describe_cell
+from plywise.views.mdp import bellman_sum
 
 
 def update_view(update: BellmanUpdate) -> RenderableType:
     table = Table.grid(padding=(0, 1))
     for action in update.actions:
-        terms = [
-            f"({outcome.value:z.5g})"
-            if outcome.chance == 1
-            else f"{outcome.chance:.3g}*({outcome.value:z.5g})"
-            for outcome in action.outcomes
-        ]
-        expected = " + ".join(terms) if len(terms) == 1 else f"({' + '.join(terms)})"
         table.add_row(
             f"  {action.action}",
-            f"{action.reward:g} + {update.gamma:g} * {expected}",
+            bellman_sum(action, update.gamma),
             f"= {action.value:z.5g}",
             "best" if action.value >= update.best.value - 1e-9 else "",
         )
