@@ -235,3 +235,53 @@ def test_the_vector_environment_slips_as_the_model_does_and_restarts():
     assert truncated.all()
     states, rewards, *_ = envs.step(np.ones(games, int))
     assert (set(states), set(rewards)) == ({4}, {0})
+
+
+BEND = "#####\n#S..#\n###.#\n#G..#\n#####"
+
+
+def drawn(marks, between=""):
+    return "\n".join(map(between.join, BEND.translate(str.maketrans("#.SG", marks)).split("\n")))
+
+
+@pytest.mark.parametrize("sample", ["maze_AB.txt", "spaced_maze.txt"])
+def test_the_samples_take_six_moves(plywise, sample):
+    outcome = plywise("solve", "maze", Path(__file__).with_name("samples") / sample)
+    assert "6 moves: right 2, down 2, left 2" in outcome.out
+
+
+@pytest.mark.parametrize("between", ["", " ", "  ", ",", "\t"])
+@pytest.mark.parametrize("marks", ["#.SE", "# SE", "# AB", "#.sf", "10SG", "#0SG", "1.AB"])
+def test_other_marks_and_spacings(marks, between):
+    assert maze_text(parse_maze("Maze 10\n" + drawn(marks, between))) == BEND
+
+
+def test_digits_whose_path_shows_the_wall_and_walls_of_double_width():
+    assert maze_text(parse_maze("S01E\n0010\n1000")) == "S.#G\n..#.\n#..."
+    assert maze_text(parse_maze("########\n##S . ##\n####G ##")) == "####\n#S.#\n##G#"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("S0\n1G", "whether 0 or 1 is the wall"),
+        ("S11\n001\n00G", "whether 0 or 1 is the wall"),
+        ("S01\n111\n10G", "whether 0 or 1 is the wall"),
+        (drawn("01SE"), "whether 0 or 1 is the wall"),
+        ("010\n000", "no goal"),
+        ("S0#\n01G", "'0' is not one of"),
+        ("S.E\n..G", "'E' is not one of"),
+        ("SE#\nEE#", "'E' is not one of"),
+        ("S   #\n#   G", "spaces could be free cells"),
+        ("# # # # #\n# S     #\n# # #  ##\n# G     #\n# # # # #", "spaces could be free cells"),
+        ("########\n##S   ##\n####G ##", "spaces could be free cells"),
+    ],
+)
+def test_a_drawing_that_can_be_read_two_ways_is_an_error(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_maze(text)
+
+
+def test_a_shut_in_cell_falls_from_zero_in_the_sweeps():
+    sweeps = Sweeps(parse_maze("S.G#."))
+    assert [table[-1] for table in sweeps.tables] == [0, -1, -2, -3]
