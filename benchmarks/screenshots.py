@@ -18,7 +18,15 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
-from screenshots.screens import draw, random_screen, with_drag, with_popup  # noqa: E402
+from screenshots.screens import (  # noqa: E402
+    draw,
+    random_screen,
+    with_drag,
+    with_lift,
+    with_nudge,
+    with_popup,
+    with_used_slot,
+)
 from screenshots.wear import HARSH, MILD, shrunk, verdict  # noqa: E402
 
 
@@ -45,14 +53,24 @@ def real(folder, rng, worn):
         report(f"real, {name}", zip((wear(image, rng) for image in images), truths, strict=True))
 
 
-def generated(count, rng):
-    def screens():
-        return map(random_screen, rng.integers(10**4, 10**9, count).tolist())
+def screens(count, rng):
+    return map(random_screen, rng.integers(10**5, 10**9, count).tolist())
 
+
+def generated(count, rng):
     for name, wear in (MILD | HARSH).items():
-        report(f"generated, {name}", ((wear(draw(s), rng), s.text) for s in screens()))
-    for name, spoil in (("pop-up", with_popup), ("mid-drag", with_drag)):
-        report(f"generated, {name}", ((shrunk(draw(spoil(s))), s.text) for s in screens()))
+        report(f"generated, {name}", ((wear(draw(s), rng), s.text) for s in screens(count, rng)))
+    report("generated, pop-up", ((shrunk(draw(with_popup(s))), None) for s in screens(count, rng)))
+
+
+def drags(count, rng):
+    """Any reading of a drag is wrong. A used slot looks much the same, and must be read."""
+    used = map(with_used_slot, screens(count, rng))
+    report("generated, a used slot", ((shrunk(draw(s)), s.text) for s in used))
+    holds = {"mid-drag": with_drag, "above the board": with_lift}
+    holds |= {f"{n} pixels off": partial(with_nudge, pixels=n) for n in (2, 3, 4, 6, 10, 16)}
+    for name, hold in holds.items():
+        report(f"generated, {name}", ((shrunk(draw(hold(s))), None) for s in screens(count, rng)))
 
 
 if __name__ == "__main__":
@@ -60,6 +78,7 @@ if __name__ == "__main__":
     parser.add_argument("--real", type=Path, default=ROOT.parent / "shared/data/screenshots")
     parser.add_argument("--worn", action="store_true", help="also distort the real screenshots")
     parser.add_argument("--screens", type=int, default=20, help="generated screens for each row")
+    parser.add_argument("--drags", type=int, default=20, help="the same, for the rows on drags")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     print(f"{'':32}    exact  flagged    wrong  median s  worst s")
@@ -69,3 +88,5 @@ if __name__ == "__main__":
         print(f"no real screenshots in {options.real}")
     if options.screens:
         generated(options.screens, np.random.default_rng(options.seed))
+    if options.drags:
+        drags(options.drags, np.random.default_rng([options.seed, 1]))

@@ -137,6 +137,38 @@ def with_drag(screen):
     return replace(screen, hand=hand, dragged=(shape, row, col))
 
 
+def with_used_slot(screen):
+    """One slot at least is empty, and one at least is not."""
+    if any(shape is None for shape in screen.hand):
+        return screen
+    used = screen.seed % 3
+    return replace(screen, hand=(*screen.hand[:used], None, *screen.hand[used + 1 :]))
+
+
+def with_nudge(screen, pixels):
+    """A piece over the board, so many pixels off the grid in one direction."""
+    rng = np.random.default_rng([screen.seed, pixels])
+    shape = _held_shape(rng)
+    place = rng.integers(9 - np.array(shape.shape)).astype(float)
+    place[rng.integers(2)] += rng.choice([-pixels, pixels]) / screen.cell
+    return replace(with_used_slot(screen), dragged=(shape, *place))
+
+
+def with_lift(screen):
+    """A piece above the board. At its highest, half of its last row is in the picture."""
+    rng = np.random.default_rng([screen.seed, 0])
+    shape = _held_shape(rng)
+    top = -screen.at(0, 0)[1] / screen.cell
+    bottom, col = rng.uniform((top + 0.5, -0.4), (0.5, 8.4 - shape.shape[1]))
+    return replace(with_used_slot(screen), dragged=(shape, bottom - len(shape), col))
+
+
+def _held_shape(rng):
+    """Often a single block, which is the hardest to notice."""
+    family = "#" if rng.random() < 0.2 else rng.choice(FAMILIES.split())
+    return np.rot90(cells(family), rng.integers(4))
+
+
 def draw(screen):
     rng = np.random.default_rng(screen.seed)
     ends = np.array([[screen.backdrop], [_shade(screen.backdrop, -0.12)]], np.uint8)

@@ -104,7 +104,7 @@ TITLES = ("", "PNG", "RIFF on a theme", "BM", "BMW level", "II", "II*", "MM", "G
 def test_text_is_no_image(title, encoding):
     data = f"{title}\n{EXAMPLE.text}".lstrip().encode(encoding)
     assert not is_image(data)
-    with pytest.raises(InputError, match="not a PNG, JPEG, .* or TIFF image|is not read"):
+    with pytest.raises(InputError, match=r"not a PNG, JPEG, .* or TIFF image|is not read"):
         open_image(data)
 
 

@@ -20,8 +20,6 @@ from screenshots.screens import (
 )
 from screenshots.wear import HARSH, MILD, saved, shrunk, verdict
 
-TWO_LEFT = (None, *EXAMPLE.hand[1:])
-
 
 def read(**changes):
     return read_screenshot(saved(draw(replace(EXAMPLE, **changes))))
@@ -117,14 +115,6 @@ def test_a_popup_is_located_and_the_rest_is_read():
 def test_varied_popups_are_flagged(seed):
     screen = with_popup(random_screen(seed))
     assert verdict(shrunk(draw(screen)), screen.text) == "flagged"
-
-
-@pytest.mark.parametrize("board", [EXAMPLE.board, np.zeros((8, 8), bool)], ids=["busy", "empty"])
-@pytest.mark.parametrize(
-    "place", [(-2.2, 1), (3.1, 1), (3, 1.15), (3.5, 1.4), (7.6, 2), (8.6, 0.2), (9.8, 0)], ids=str
-)
-def test_a_dragged_piece_is_flagged(board, place):
-    assert "mid-drag" in read(board=board, hand=TWO_LEFT, dragged=(cells("###"), *place)).problem
 
 
 def test_a_full_line_is_flagged():

@@ -1,7 +1,8 @@
 """A Block Blast position from a screenshot, by geometry alone.
 
 `board` finds the grid, `cells` tells its blocks from its free cells, `hand` reads the pieces
-under it, and `reading` puts them together and names whatever stands in the way.
+under it, `drag` and `alignment` look for a piece that is lifted from the hand, and `reading` puts
+them together and names whatever stands in the way.
 """
 
 from plywise.formats.screenshot.pixels import Grid

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from plywise.formats.screenshot.pixels import SIDE, Floats, Grid, resample, steps
+from plywise.formats.screenshot.pixels import SIDE, Floats, Grid, resample, saturate, steps
 
 Indices = NDArray[np.intp]
 
@@ -51,7 +51,7 @@ class _Lines:
     """The upright edges of a picture, summed so that any stretch of one costs two look-ups."""
 
     def __init__(self, colours: Floats) -> None:
-        edges = _saturate(steps(colours, axis=1))
+        edges = saturate(steps(colours, axis=1))
         edges[:, [0, -1]] = 0.6  # A tight crop makes the picture's edge a side of the board.
         self.totals = edges.sum(axis=0)
         # A thin line has an edge on each side and none on itself.
@@ -93,7 +93,7 @@ def _fit_ruling(colours: Floats) -> tuple[float, float]:
     margin = FINE_CELL // 2
     # Averaging along each row of cells brings faint lines out of JPEG's noise.
     rows = colours[margin:-margin].reshape(SIDE, FINE_CELL, -1, 3).mean(axis=1)
-    edges = _saturate(steps(rows, axis=1)).mean(axis=0)
+    edges = saturate(steps(rows, axis=1)).mean(axis=0)
     seams = _seams(rows[..., 0], 2) + np.convolve(_seams(rows[..., 0], 4), np.ones(3) / 3, "same")
     profile = np.convolve(edges, np.bartlett(9) / 4, "same") + seams
     shifts = np.arange(-0.35, 0.35, 0.01)
@@ -107,9 +107,4 @@ def _seams(rows: Floats, reach: int) -> Floats:
     """Lines that are lighter or darker than both their sides. A bevel's edge is only a step."""
     before, after = (rows - np.roll(rows, shift, axis=1) for shift in (reach, -reach))
     depth = np.minimum(abs(before), abs(after)) * (before * after > 0)
-    return np.asarray(_saturate(depth).mean(axis=0))
-
-
-def _saturate(change: Floats) -> Floats:
-    """From 0 to 1, so that a long faint line outweighs a short bright one."""
-    return change / (change + np.float32(4))
+    return np.asarray(saturate(depth).mean(axis=0))

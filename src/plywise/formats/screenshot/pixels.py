@@ -77,6 +77,11 @@ def steps(colours: Floats, axis: int) -> Floats:
     return change.swapaxes(0, axis)
 
 
+def saturate(change: Floats) -> Floats:
+    """From 0 to 1, so that a long faint line outweighs a short bright one."""
+    return change / (change + np.float32(4))
+
+
 def slopes(brightness: Floats, reach: int) -> tuple[Floats, Floats]:
     """The change over `reach` pixels, down and across.
 

@@ -7,10 +7,12 @@ from PIL import Image
 
 from plywise.errors import InputError
 from plywise.formats.image import open_image
+from plywise.formats.screenshot.alignment import has_shifted_blocks
 from plywise.formats.screenshot.board import find_board
 from plywise.formats.screenshot.cells import Cells, read_cells
 from plywise.formats.screenshot.drag import has_stray_blocks
 from plywise.formats.screenshot.hand import Hand, read_hand
+from plywise.formats.screenshot.piece import Piece
 from plywise.formats.screenshot.pixels import Grid, Mask
 
 NO_BOARD = (
@@ -48,7 +50,7 @@ def read_screenshot(data: bytes) -> Reading:
         raise InputError(NO_BOARD)
     problem = _board_problem(cells) or hand.problem
     # An empty slot is either used, or its piece is under the player's finger.
-    if not problem and None in hand.pieces and has_stray_blocks(image, grid, cells.taken, pieces):
+    if not problem and None in hand.pieces and _shows_a_drag(image, grid, cells.taken, pieces):
         problem = "a piece is in mid-drag"
     return Reading(
         image=image,
@@ -66,6 +68,10 @@ def _shows_the_game(cells: Cells, hand: Hand) -> bool:
     in_hand = sum(piece.shape.sum() for piece in hand.pieces if piece and piece.is_sure)
     on_board = 0 if _has_full_line(cells.taken) else (cells.taken & ~cells.doubtful).sum()
     return bool(on_board + in_hand > cells.doubtful.sum() + 1)
+
+
+def _shows_a_drag(image: Image.Image, board: Grid, taken: Mask, pieces: list[Piece]) -> bool:
+    return has_shifted_blocks(image, board, taken) or has_stray_blocks(image, board, taken, pieces)
 
 
 def _has_full_line(taken: Mask) -> bool:
