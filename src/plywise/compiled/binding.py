@@ -25,6 +25,7 @@ from numba.extending import (
 )
 
 from plywise.compiled.cache import cache_folder
+from plywise.compiled.fragments import FragmentCompiler
 from plywise.compiled.jit import compile_into
 from plywise.compiled.sources import PACKAGE, digest, is_users, source_files, values_used
 
@@ -38,7 +39,8 @@ AS_GAME: Any = None
 
 def generic(function: F) -> F:
     """Mark a kernel, or a part of one. It may not allocate, so it counts no references."""
-    return cast(F, register_jitable(_nrt=False, error_model="numpy")(function))
+    options = {"_nrt": False, "error_model": "numpy", "pipeline_class": FragmentCompiler}
+    return cast(F, register_jitable(**options)(function))
 
 
 def bind(kernel: Callable[Concatenate[Any, P], R], game: Any, defaults: type) -> Callable[P, R]:
@@ -100,7 +102,8 @@ def _teach_numba(rules: type, defaults: type) -> tuple[str, Any]:
     register_model(game_type)(models.TupleModel)
 
     # A user's rules may allocate, and a slip in them must not write over the tree.
-    options = {"_nrt": not built_in, "boundscheck": None if built_in else True}
+    options: dict[str, Any] = {"_nrt": not built_in, "boundscheck": None if built_in else True}
+    options["pipeline_class"] = FragmentCompiler
     for attribute, method in inspect.getmembers(complete, inspect.isfunction):
         if method.__module__ != "collections" and not attribute.startswith("__"):
             overload_method(game_type, attribute, strict=False, jit_options=options)(_find(method))

@@ -6,7 +6,9 @@ Words are signed, because Numba turns a mix of signed and unsigned integers into
 from typing import Any
 
 from numba import types
-from numba.extending import intrinsic, overload, register_jitable
+from numba.core import cgutils
+from numba.core.typing.templates import infer_global, make_concrete_template
+from numba.extending import lower_builtin
 
 WORD = 2**64 - 1
 
@@ -31,15 +33,14 @@ def lowest_bit(bits: int) -> int:
     return popcount(~bits & (bits - 1))
 
 
-def _ctpop(_: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+def _as_instructions(function: Any, emit: Any) -> None:
+    """An overload would be compiled as a function of its own, once for each caller's options."""
+    words = (types.int64,) * function.__code__.co_argcount
+    template = make_concrete_template(function.__name__, function, [types.int64(*words)])
+    infer_global(function, types.Function(template))
+    lower_builtin(function, *words)(lambda _, builder, __, args: emit(builder, *args))
 
 
-def _lshr(_: Any, bits: Any, places: Any) -> Any:
-    return types.int64(types.int64, types.int64), lambda _c, builder, _s, args: builder.lshr(*args)
-
-
-_count, _shift = intrinsic(_ctpop), intrinsic(_lshr)
-overload(popcount)(lambda bits: lambda bits: _count(bits))
-overload(shift_right)(lambda bits, places: lambda bits, places: _shift(bits, places))
-register_jitable(lowest_bit)
+_as_instructions(popcount, lambda builder, bits: builder.ctpop(bits))
+_as_instructions(shift_right, lambda builder, bits, places: builder.lshr(bits, places))
+_as_instructions(lowest_bit, lambda builder, bits: builder.cttz(bits, cgutils.false_bit))

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast, overload
 
@@ -10,6 +10,7 @@ import numba
 from numba.core import event, types
 
 from plywise.compiled.cache import CodeCache, cache_folder
+from plywise.compiled.fragments import FragmentCompiler
 from plywise.compiled.sources import digest, source_files
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -32,16 +33,28 @@ def compile_into(folder: Path | None, function: F, **options: Any) -> F:
     """Compile `function` at its first call, and cache it in `folder` if that can be written."""
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **options)(function)
     if not numba.config.DISABLE_JIT:
-        _ignore_constants(dispatcher)
+        _call_as_fragment(dispatcher, options)
         if folder:
             dispatcher._cache = CodeCache(folder, function)
     return cast(F, dispatcher)
 
 
-def _ignore_constants(dispatcher: Any) -> None:
-    """Numba would compile a function again, callees and all, for each constant passed to it."""
-    resolve = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(types.unliteral, args)), kws)
+def _call_as_fragment(dispatcher: Any, options: dict[str, Any]) -> None:
+    """Compiled callers get a fragment, unless Python has already had the function compiled."""
+    twin = cache(
+        partial(numba.njit(pipeline_class=FragmentCompiler, **options), dispatcher.py_func)
+    )
+
+    def owner(args: Any) -> Any:
+        return dispatcher if tuple(args) in dispatcher.overloads else twin()
+
+    def get_call_template(args: Any, keywords: Any) -> Any:
+        # Numba would compile a function again for each constant that is passed to it.
+        args = tuple(map(types.unliteral, args))
+        return type(dispatcher).get_call_template(owner(args), args, keywords)
+
+    dispatcher.get_call_template = get_call_template
+    dispatcher.get_overload = lambda args: type(dispatcher).get_overload(owner(args), args)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from plywise.compiled import jit
 from plywise.compiled.matmul import BLOCK
 from plywise.compiled.scramble import mix
+from plywise.games.blockblast.board import Hand
 from plywise.games.blockblast.pieces import PieceSet
 from plywise.planning.blockblast.features import Words
 from plywise.planning.blockblast.goal import Stakes
@@ -19,7 +20,7 @@ from plywise.planning.blockblast.risk import attend, draw_tilted, next_cost
 from plywise.planning.blockblast.symmetry import SYMMETRIES, turn
 from plywise.planning.blockblast.value import BoardValue, Ranking, insert, log_costs, rank
 
-FINALISTS = 8
+WIDTH, FINALISTS = 64, 8
 RISK_HANDS = 512.0
 WORTH_MEASURING = 0.05
 """The next hand's risk is measured if it is guessed at this share of the later cost or more."""
@@ -32,8 +33,11 @@ TILT = 0.4
 
 
 @jit
-def deliberate(value: BoardValue, pieces: PieceSet, stakes: Stakes, ranking: Ranking) -> Ranking:
-    """The first FINALISTS of a ranking, in a better order."""
+def deliberate(
+    value: BoardValue, pieces: PieceSet, stakes: Stakes, board: int, hand: Hand, combo_worth: float
+) -> Ranking:
+    """The network's first FINALISTS, in a better order."""
+    ranking = rank(value, board, hand, WIDTH, combo_worth)
     size = min(FINALISTS, ranking.boards.size)
     finalists = Ranking(ranking.boards[:size], ranking.plans[:size], ranking.costs[:size])
     if size < 2:

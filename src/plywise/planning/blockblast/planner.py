@@ -15,9 +15,7 @@ from plywise.games.blockblast.position import MOVES, HandLike
 from plywise.models import shipped
 from plywise.planning.blockblast.deliberation import deliberate
 from plywise.planning.blockblast.goal import STAKES, Goal
-from plywise.planning.blockblast.value import BoardValue, rank
-
-WIDTH = 64
+from plywise.planning.blockblast.value import BoardValue
 
 
 class Option(NamedTuple):
@@ -40,9 +38,8 @@ class Planner:
         board, hand, combo = position
         left = position.pieces_left
         stakes, at_risk = STAKES[self.goal], combo.length > 0 and combo.counter <= left
-        ranking = rank(self.value, board, hand, WIDTH, stakes.lost_combo * at_risk)
-        pieces = self.rules.table.pieces
-        boards, plans, costs = deliberate(self.value, pieces, stakes, ranking)
+        pieces, combo_worth = self.rules.table.pieces, stakes.lost_combo * at_risk
+        boards, plans, costs = deliberate(self.value, pieces, stakes, board, hand, combo_worth)
         options = []
         for index in range(min(count, boards.size)):
             plan = _best_order(board, hand, combo, self.rules.points, plans[index], boards[index])

@@ -104,7 +104,7 @@ def _rank(value: BoardValue, board: int, hand: Hand, width: int, must_clear: boo
     logs, size = log_costs(value, boards), 0
     ranking = Ranking(boards, plans, np.empty(boards.size))
     for index in range(boards.size):
-        cost = math.exp(logs[0, index]) + math.exp(logs[1, index])
+        cost = np.float64(math.exp(logs[0, index]) + math.exp(logs[1, index]))
         size = insert(ranking, size, boards[index], plans[index], cost)
     return Ranking(boards[:size], plans[:size], ranking.costs[:size])
 
