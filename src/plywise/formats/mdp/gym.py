@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from inspect import signature
 from typing import Any
 
-import gymnasium
 import numpy as np
 
-import plywise.envs  # noqa: F401  (It registers Plywise's own environments.)
+from plywise.envs.making import make_env
 from plywise.errors import InputError
 from plywise.formats.mdp.process import Process, tabulate
 
@@ -15,7 +14,7 @@ from plywise.formats.mdp.process import Process, tabulate
 def read_gym(env_id: str, options: Mapping[str, Any] | None = None) -> Process:
     """The model of `gymnasium.make(env_id, **options)`, without its time limit."""
     try:
-        env = gymnasium.make(env_id, **(options or {}))
+        env = make_env(env_id, **(options or {}))
     except Exception as error:  # An environment's constructor may raise anything.
         raise InputError(f"Gymnasium cannot make it: {type(error).__name__}: {error}") from error
     with env:
