@@ -7,6 +7,7 @@ import pytest
 from blockblast.reference import EXAMPLE, generated_positions
 from PIL import Image
 
+from plywise.compiled.cache import SUFFIX, cache_folder
 from plywise.formats.blockblast import format_position, parse_position
 from plywise.games.blockblast import Game, Position
 
@@ -153,10 +154,17 @@ def run_apart(*words, **variables):
 
 
 def test_a_second_run_compiles_nothing_and_imports_no_torch(plywise):
-    plywise("solve", "blockblast", EXAMPLE, "--explain")
-    result = run_apart("solve", "blockblast", EXAMPLE, "--explain", NUMBA_DEBUG_CACHE="1")
-    assert "[cache] data loaded" in result.stdout
-    assert "[cache] data saved" not in result.stdout
+    def entries():
+        return {file: file.stat().st_mtime_ns for file in root.glob(f"*blockblast*/*/*{SUFFIX}")}
+
+    root, words = (
+        cache_folder("any", "version").parents[1],
+        ("solve", "blockblast", EXAMPLE, "--explain"),
+    )
+    plywise(*words)
+    before, result = entries(), run_apart(*words)
+    assert result.returncode == 0
+    assert entries() == before != {}
     assert " torch" not in result.stderr
 
 

@@ -35,9 +35,8 @@ def test_a_python_example_runs(name, tmp_path, monkeypatch):
 @pytest.mark.parametrize("file", WEIGHTS, ids=lambda file: f"{file.parts[-3]}-{file.stem}")
 def test_shipped_weights_answer_as_they_did(file):
     expected = json.loads((file.parents[1] / "answers.json").read_text())[file.stem]
-    tolerance = 0.06 if file.stem in ("go", "connect4") else 1e-3  # Those may play in 8 bits.
     found = answers(file.stem.split("-")[0], file).ravel()
-    np.testing.assert_allclose(found, expected, atol=tolerance)
+    np.testing.assert_allclose(found, expected, atol=1e-3)
 
 
 @pytest.mark.parametrize(

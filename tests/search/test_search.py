@@ -17,6 +17,10 @@ from plywise.planning.selection import Rule
 CLASSIC = Rule(classic=True)
 
 
+def analysis_of(position, judge, rule):
+    return Analysis(position, judge, Search(position.game, judge, rule))
+
+
 def constant(game, value=0.0):
     ones = np.ones((1, game.num_actions()), np.float32)
     return lambda states: (ones, np.full(len(states), value, np.float32))
@@ -76,7 +80,7 @@ def test_proofs_agree_with_minimax_and_the_soonest_win_comes_first():
     game, proved = tictactoe(), 0
     for moves in ("b2 b1", "a1 a2", "a1 b2 c3", "a1 a2 b2 b1", "a1 b1 a3 c2 b2 c3"):
         position = after(Position.start(game), moves)
-        analysis = Analysis(position, hashed(game), Rule(exploration=5))
+        analysis = analysis_of(position, hashed(game), Rule(exploration=5))
         analysis.think(1500)
         for edge in (edge for edge in analysis.moves() if edge.proof):
             assert edge.proof == minimax(position.after(edge.action)) * (1 - 2 * edge.player)
@@ -91,7 +95,7 @@ def test_an_extra_turn_in_mancala_is_valued_for_the_same_player():
     assert position.after(5).to_play == 0
     exact = {a: minimax(position.after(a)) for a in np.flatnonzero(position.legal()).tolist()}
     assert exact[5] == 1 > min(exact.values())
-    analysis = Analysis(position, Rollouts(game), Rule(exploration=3))
+    analysis = analysis_of(position, Rollouts(game), Rule(exploration=3))
     analysis.think(5000)
     best = analysis.moves()[0]
     assert exact[best.action] == 1
@@ -192,7 +196,7 @@ def test_a_position_a_few_moves_on_keeps_its_subtree():
 @pytest.mark.parametrize("rule", [CLASSIC, Rule()])
 def test_stepping_shows_each_phase_of_a_simulation(rule):
     game = ConnectFour()
-    analysis = Analysis(after(Position.start(game), "4 4 5"), hashed(game), rule)
+    analysis = analysis_of(after(Position.start(game), "4 4 5"), hashed(game), rule)
     assert len(analysis.step().expanded) == 7
     steps = [analysis.step() for _ in range(300)]
     for step in steps:

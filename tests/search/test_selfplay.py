@@ -1,4 +1,3 @@
-import copy
 import multiprocessing
 import os
 
@@ -6,9 +5,8 @@ import dask
 import numpy as np
 import psutil
 import pytest
-import torch
 from distributed import LocalCluster
-from search.reference import MANCALA, TICTACTOE, after
+from search.reference import MANCALA, TICTACTOE
 
 from plywise import models
 from plywise.catalog import training, twoplayer
@@ -19,14 +17,11 @@ from plywise.formats.weights import Weights, read_weights
 from plywise.games.go import Go
 from plywise.games.go_positions import count
 from plywise.games.twoplayer import Position
-from plywise.learning.selfplay import evaluator as evaluator_module
 from plywise.learning.selfplay import workers
-from plywise.learning.selfplay.evaluator import NetworkEvaluator
 from plywise.learning.selfplay.games import Job, play_games
-from plywise.learning.selfplay.network import load_network, new_network
-from plywise.learning.selfplay.quantised import can_quantise
+from plywise.learning.selfplay.network import TorchNetwork
 from plywise.learning.selfplay.replay import Replay
-from plywise.learning.selfplay.settings import NetworkSettings, SelfPlaySettings
+from plywise.learning.selfplay.settings import SelfPlaySettings
 
 SMALL = {"network": {"blocks": 1}, "learner": {"batch": 64}, "rating_games": 8}
 ONE = Resources(workers=1)
@@ -173,7 +168,7 @@ def test_the_classic_preset_and_a_game_whose_moves_are_not_cells(plywise, tmp_pa
 def test_go_targets_belong_to_the_mover_in_every_symmetry():
     game, search = Go(5), {"simulations": 4, "varied_starts": False}
     settings = SelfPlaySettings(game={"size": 5}, search=search, learner={"search_value": 0})
-    weights = new_network(game, settings.network).arrays()
+    weights = TorchNetwork(settings.network.network_for(game)).arrays()
     games = play_games(Job("plywise.games.go:Go", settings, weights, 1, 0))
     line = [Position.start(game)]
     for action in games.actions:
@@ -191,11 +186,11 @@ def test_go_targets_belong_to_the_mover_in_every_symmetry():
             expected.add((*view.ravel(), np.sign(sign * final.lead), round(sign * final.lead, 1)))
     replay = Replay(game, symmetries=True)
     replay.add(games, 1000)
-    for planes, policy, _, value, lead, owners in zip(
+    for board, policy, _, value, lead, owners in zip(
         *replay.sample(100, np.random.default_rng(0)), strict=True
     ):
         assert (
-            *planes.ravel(),
+            *board.transpose(2, 0, 1).ravel(),
             *policy[:25],
             *owners,
             value,
@@ -204,37 +199,6 @@ def test_go_targets_belong_to_the_mover_in_every_symmetry():
     for _ in range(5):
         replay.add(games, 2 * len(games.actions))
     assert len(replay.games.lengths) == 2
-
-
-@pytest.mark.parametrize(("size", "channels"), [(5, 64), (9, 32), (13, 32)])
-def test_the_8_bit_trunk_agrees_with_pytorch(size, channels):
-    game = Go(size)
-    network = new_network(game, NetworkSettings(channels=channels))
-    if not can_quantise(network.trunk):
-        pytest.skip("this processor has no AVX-512 VNNI")
-    for parameter in network.parameters():
-        parameter.data += 0.03 * torch.randn(
-            parameter.shape, generator=torch.Generator().manual_seed(size)
-        )
-    planes = torch.tensor(
-        np.stack([after(Position.start(game), m).planes() for m in ("C3 B2 A2", "")])
-    )
-    exact, quick = network.trunk(planes), evaluator_module.QuantisedTrunk(network.trunk)(planes)
-    assert (exact - quick).norm() < 0.03 * exact.norm()
-
-
-@pytest.mark.parametrize("quantised", [True, False])
-def test_the_evaluator_undoes_its_symmetry(monkeypatch, quantised):
-    if not quantised:
-        monkeypatch.setattr(evaluator_module, "can_quantise", lambda _: False)
-    game, weights = Go(), read_weights(models.shipped("go"), "go")
-    network = load_network(game, NetworkSettings(**weights.config["network"]), weights.arrays)
-    evaluate = NetworkEvaluator(game, copy.deepcopy(network))
-    in_atari = after(Position.start(game), "C4 D4 D5 D3 C3 C5 E4 C6 E3 E5 F6 D6 G5 pass")
-    in_atari = in_atari.after(in_atari.action_named("G7")).after(81)
-    exact = network(torch.tensor(in_atari.planes()[None])).policy.softmax(1).detach().numpy()
-    mean = np.mean([evaluate(in_atari.state[None])[0] for _ in range(32)], axis=0)
-    assert np.corrcoef(mean, exact)[0, 1] > 0.85
 
 
 def test_weights_for_another_game_or_damaged_are_refused(plywise, trained, tmp_path):

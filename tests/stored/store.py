@@ -8,6 +8,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+from scipy.special import softmax
 
 from plywise.catalog import blockblast, snake, twoplayer
 from plywise.catalog.training import Budget, Resources, train
@@ -15,6 +16,9 @@ from plywise.formats import runs
 from plywise.formats.qweights import q_function
 from plywise.formats.weights import read_weights
 from plywise.games.snake import Boards
+from plywise.games.twoplayer import all_symmetries
+from plywise.inference.model import Model
+from plywise.learning.selfplay.settings import NetworkSettings
 from plywise.planning.blockblast.value import log_costs
 from plywise.planning.snake import YARDSTICKS
 
@@ -32,6 +36,15 @@ RUNS = {
 MOVES = {"go": "A2,A1,C3,B2,B3,D4,C2", "connect4": "445366217"}
 
 
+def two_player_answer(model, position):
+    """The priors and the value, in the symmetry that the seed 0 picks."""
+    cells, actions = all_symmetries(position.game)
+    symmetry, planes = np.random.default_rng(0).integers(len(cells)), position.planes()
+    board = planes.reshape(len(planes), -1).T[cells[symmetry]].reshape(1, *planes.shape[1:], -1)
+    out = model(board.copy())
+    return np.append(softmax(out.policy[0])[actions[symmetry].argsort()], np.tanh(out.value))
+
+
 def answers(game, path):
     """Numbers that would change if the features or the network were read in another way."""
     if game == "snake":
@@ -44,8 +57,12 @@ def answers(game, path):
         return log_costs(blockblast.load_agent(str(path))(0).value, np.array([0, 0x7F3C00180E81]))
     if game in MOVES:
         rules = twoplayer.open_game_for(game, [str(path)], {})
-        judge = twoplayer.load_judge(rules, twoplayer.Agent(str(path), classic=True))
-        return np.append(*judge(twoplayer.read_moves(rules.game, MOVES[game]).end.state[None]))
+        weights, position = (
+            read_weights(path, game),
+            twoplayer.read_moves(rules.game, MOVES[game]).end,
+        )
+        network = NetworkSettings(**weights.config["network"]).network_for(rules.game)
+        return two_player_answer(Model(network, weights.arrays, quantise=False), position)
     return q_function(read_weights(path, game), path, [4], 2)(np.float32([[0.1, -0.2, 0.3, 0.4]]))
 
 

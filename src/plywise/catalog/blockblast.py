@@ -167,4 +167,5 @@ def new_trainer(game: str, settings: "ValueSettings", resources: "Resources") ->
 
     if resources.scheduler:
         raise InputError("--scheduler is for self-play; Block Blast trains on local cores")
+    resources.check_no_gpu("Block Blast")
     return ValueTrainer(settings, resources.workers)

@@ -47,6 +47,7 @@ def training_settings(game: str, config: str | Path | None, overrides: Values) -
 def new_trainer(game: str, settings: GymSettings, resources: Resources) -> "Trainer":
     if resources.scheduler or (resources.workers or 1) > 1:
         raise InputError(f"{game} trains on one core; leave out --workers and --scheduler")
+    resources.check_no_gpu(game)
     world = GymWorld(game.removeprefix(PREFIX), settings)
     from plywise.learning.dqn.trainer import QTrainer  # Only now, since torch is slow to import.
 

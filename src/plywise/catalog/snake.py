@@ -72,4 +72,5 @@ def new_trainer(game: str, settings: "SnakeSettings", resources: "Resources") ->
 
     if resources.scheduler:
         raise InputError("--scheduler is for self-play; Snake trains on local cores")
+    resources.check_no_gpu("Snake")
     return QTrainer(NAME, settings, SnakeWorld(settings, resources.workers or 1), Budget(minutes=2))

@@ -9,6 +9,7 @@ import typer
 from plywise.catalog.training import Resources, resume
 from plywise.cli import options, training
 from plywise.errors import InputError
+from plywise.learning.trainer import Device
 
 
 def resume_command(
@@ -21,6 +22,7 @@ def resume_command(
     render: training.Render = False,
     workers: training.Workers = None,
     scheduler: training.Scheduler = None,
+    device: training.DeviceOption = Device.AUTO,
     tensorboard: training.TensorBoard = False,
     as_json: options.Json = False,
 ) -> None:
@@ -30,6 +32,6 @@ def resume_command(
     """
     if (run is not None) == latest:
         raise InputError("give either a run folder or --latest")
-    budget, resources = training.budget(episodes, minutes), Resources(workers, scheduler)
+    budget, resources = training.budget(episodes, minutes), Resources(workers, scheduler, device)
     work = partial(resume, run, budget, resources=resources, tensorboard=tensorboard)
     training.show(work, render, as_json)

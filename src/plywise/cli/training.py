@@ -12,7 +12,7 @@ import typer
 from rich.live import Live
 
 from plywise.cli import options, output
-from plywise.learning.trainer import Budget, Resources
+from plywise.learning.trainer import Budget, Device, Resources
 from plywise.views.animation import Frame
 from plywise.views.training import figures_line, figures_panel
 
@@ -42,6 +42,9 @@ Workers = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="A Dask cluster for self-play.")
 ]
+DeviceOption = Annotated[
+    Device, typer.Option("--device", help="Where self-play learns; auto takes a GPU that works.")
+]
 
 
 def budget(episodes: int | None, minutes: float | None) -> Budget | None:
@@ -61,6 +64,7 @@ def command(own_settings: Callable[..., "Values"]) -> Callable[..., None]:
         render: Render = False,
         workers: Workers = None,
         scheduler: Scheduler = None,
+        device: DeviceOption = Device.AUTO,
         tensorboard: TensorBoard = False,
         as_json: options.Json = False,
         seed: TrainingSeed = None,
@@ -70,7 +74,7 @@ def command(own_settings: Callable[..., "Values"]) -> Callable[..., None]:
 
         work = partial(training.train, context.obj, config, budget(episodes, minutes), out)
         work = partial(work, overrides={**own_settings(**given), "seed": seed})
-        resources = Resources(workers, scheduler)
+        resources = Resources(workers, scheduler, device)
         show(partial(work, resources=resources, tensorboard=tensorboard), render, as_json)
 
     # Typer takes the options from the signature, and the help from the docstring.

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from plywise.compiled.binding import bind
+from plywise.compiled.binding import bind, generic
 from plywise.errors import InputError
 
 P = ParamSpec("P")
@@ -89,9 +89,28 @@ class Extras:
         return 0.0
 
 
+class GameKey:
+    """For caches. As tuples, games of two classes may be equal, and some have no hash."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self._identity = game, (type(game), repr(game))
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, GameKey) and self._identity == other._identity
+
+
 def compiled(kernel: Callable[Concatenate[Any, P], R], game: Game) -> Callable[P, R]:
     """A kernel that serves any game, as machine code for this one."""
     return bind(kernel, game, Extras)
+
+
+@generic
+def observe_all(game: Any, states: State, out: Planes) -> None:
+    for index in range(len(states)):
+        game.observe(states[index], out[index])
 
 
 def moves_are_cells(game: Game) -> bool:
@@ -185,13 +204,13 @@ class Position:
 
 
 def is_too_long(game: Game, moves: int) -> bool:
-    return moves >= SHORTEST_LIMIT and moves >= _move_limit(game)
+    return moves >= SHORTEST_LIMIT and moves >= _move_limit(GameKey(game))
 
 
-@lru_cache(typed=True)  # Games are tuples, so two of different classes may be equal.
-def _move_limit(game: Any) -> int:
+@lru_cache
+def _move_limit(key: GameKey) -> int:
     """Ten times a random game's length, so that a game that is long by nature is played out."""
-    position, rng = Position.start(game), np.random.default_rng(0)
+    position, rng = Position.start(key.game), np.random.default_rng(0)
     while not position.is_over and LIMIT_IN_RANDOM_GAMES * len(position.moves) < LONGEST_LIMIT:
         position = position.after(rng.choice(np.flatnonzero(position.legal())))
     return LIMIT_IN_RANDOM_GAMES * len(position.moves)

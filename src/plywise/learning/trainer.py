@@ -13,6 +13,7 @@ family's `train_command`. This module and the driver import no torch.
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -38,11 +39,26 @@ class Budget:
             raise InputError("--episodes or --minutes must be a number above 0")
 
 
+class Device(StrEnum):
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"
+    MPS = "mps"
+
+
 class Resources(NamedTuple):
     """Where one sitting's work is done. These are not settings, and a run does not store them."""
 
     workers: int | None = None
     scheduler: str | None = None
+    device: str = Device.AUTO
+    """Where the learner computes. Games are always played on processors."""
+
+    def check_no_gpu(self, game: str) -> None:
+        if self.device not in (Device.AUTO, Device.CPU):
+            raise InputError(
+                f"{game} has too small a network to gain from a GPU; leave out --device"
+            )
 
 
 LOCAL = Resources()

@@ -9,7 +9,6 @@ import numpy as np
 from plywise.games.twoplayer import Planes, Position
 from plywise.planning.evaluators import Judge
 from plywise.planning.search import UNLIMITED, Search
-from plywise.planning.selection import Rule
 from plywise.planning.tree import DECIDED, NONE, ROOT, Records
 
 LONGEST_LINE = 20
@@ -68,12 +67,10 @@ def chance(value: float) -> float:
 class Analysis:
     """The search of one position. It can think in slices, and be read between them."""
 
-    def __init__(
-        self, position: Position, judge: Judge, rule: Rule, width: int = 1, room: int = UNLIMITED
-    ) -> None:
-        self.position, self.judge = position, judge
-        self.search = Search(position.game, judge, rule, width=width, simulations=room)
-        self.search.set_position(position, moves=position.legal())
+    def __init__(self, position: Position, judge: Judge, search: Search, tree: int = 0) -> None:
+        """Several analyses may share a search, each with a tree of its own. They think together."""
+        self.position, self.judge, self.search, self._tree = position, judge, search, tree
+        search.set_position(position, tree, moves=position.legal())
 
     def think(
         self,
@@ -81,7 +78,7 @@ class Analysis:
         seconds: float = math.inf,
         stop: Callable[[], bool] | None = None,
     ) -> None:
-        self.search.run(simulations, seconds, stop)
+        self.search.think(simulations, seconds, stop)
 
     @property
     def simulations(self) -> int:
@@ -92,16 +89,16 @@ class Analysis:
         """For the player to move: the best move's worth, or the result of a finished game."""
         if self.position.is_over:
             return self.position.result(self.position.to_play)
-        moves, root = self.moves(), self.search.forest.nodes[0, ROOT]
+        moves, root = self.moves(), self.search.forest.nodes[self._tree, ROOT]
         return moves[0].worth if moves and moves[0].visits else float(root["value"])
 
     def moves(self, node: int = ROOT) -> list[Edge]:
         """A node's moves, best first."""
-        return ranked_moves(self.search, node)
+        return ranked_moves(self.search, node, tree=self._tree)
 
     def line(self, edge: Edge) -> list[Edge]:
         """A move, and the play that the search expects after it."""
-        return expected_line(self.search, edge)
+        return expected_line(self.search, edge, self._tree)
 
     def ownership(self) -> Planes | None:
         """(rows, columns), from 1 for the first player's cells to −1; None without territory."""
@@ -111,18 +108,18 @@ class Analysis:
 
     def step(self) -> Simulation:
         """Run one simulation of an unfinished game, and report its three phases."""
-        forest = self.search.forest
-        used = forest.trees[0].copy()
-        before = forest.edges[0, : used["edges"]].copy()
+        forest, tree = self.search.forest, self._tree
+        used = forest.trees[tree].copy()
+        before = forest.edges[tree, : used["edges"]].copy()
         if used["nodes"] == 0:
-            self.search.run(1, stop=lambda: True)
+            self.search.think(1, stop=lambda: True)
             return Simulation([], self.position, self.moves(), self.value, False)
-        self.search.run(1)
+        self.search.think(1)
         path, leaf, node, gain = [], self.position, ROOT, 0.0
-        while node != NONE and forest.nodes[0, node]["visits"]:
-            now = ranked_moves(self.search, node)
+        while node != NONE and forest.nodes[tree, node]["visits"]:
+            now = self.moves(node)
             if node < used["nodes"]:
-                choices = _edges(self.search, node, before)
+                choices = _edges(self.search, tree, node, before)
             else:  # A forced move, which was added on the way to the leaf.
                 choices = [edge._replace(visits=0, total=0.0, value=0.0, proof=0) for edge in now]
             old = {edge.action: edge for edge in choices}
@@ -133,45 +130,40 @@ class Analysis:
             leaf, node = leaf.after(taken.action), taken.node
             sign = 1 if taken.player == leaf.to_play else -1
             gain = sign * (taken.total - old[taken.action].total)
-        exact = leaf.is_over or (node != NONE and forest.nodes[0, node]["status"] == DECIDED)
+        exact = leaf.is_over or (node != NONE and forest.nodes[tree, node]["status"] == DECIDED)
         return Simulation(path, leaf, [] if exact else self.moves(node), gain, bool(exact))
 
 
-def ranked_moves(search: Search, node: int = ROOT, limit: int | None = None) -> list[Edge]:
-    """The moves at a node of the first tree: proved wins first and losses last, then by visits."""
-    return _edges(search, node, search.forest.edges[0], limit)
+def ranked_moves(
+    search: Search, node: int = ROOT, limit: int | None = None, tree: int = 0
+) -> list[Edge]:
+    """The moves at a node: proved wins first and losses last, then by visits."""
+    return _edges(search, tree, node, search.forest.edges[tree], limit)
 
 
-def expected_line(search: Search, edge: Edge) -> list[Edge]:
+def expected_line(search: Search, edge: Edge, tree: int = 0) -> list[Edge]:
     line = [edge]
     while len(line) < LONGEST_LINE:
-        replies = ranked_moves(search, line[-1].node, limit=1)
+        replies = ranked_moves(search, line[-1].node, 1, tree)
         if not replies or not replies[0].visits:
             break
         line += replies
     return line
 
 
-def _edges(search: Search, node: int, edges: Records, limit: int | None = None) -> list[Edge]:
-    if not 0 <= node < search.forest.trees[0]["nodes"]:
+def _edges(
+    search: Search, tree: int, node: int, edges: Records, limit: int | None = None
+) -> list[Edge]:
+    if not 0 <= node < search.forest.trees[tree]["nodes"]:
         return []
-    first, count, player = search.forest.nodes[["first", "count", "player"]][0, node].item()
-    own = edges[first : first + count]
-    own = own[np.lexsort((-own["prior"], -own["total"], -own["visits"], -own["proof"]))[:limit]]
-    name = search.game.move_name
+    here, name = search.forest.nodes[tree, node], search.game.move_name
+    own, player = edges[here["first"] :][: here["count"]], int(here["player"])
+    order = np.lexsort((-own["prior"], -own["total"], -own["visits"], -own["proof"]))[:limit]
     return [
-        Edge(
-            action,
-            name(action),
-            player,
-            n,
-            total,
-            total / max(n, 1),
-            prior,
-            child,
-            (proof > 0) - (proof < 0),
-        )
-        for action, n, total, prior, child, proof in own[
-            ["action", "visits", "total", "prior", "child", "proof"]
-        ].tolist()
+        Edge(action, name(action), player, n, total, total / max(n, 1), prior, child, _sign(proof))
+        for n, total, prior, child, action, proof, *_ in own[order].tolist()
     ]
+
+
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)

@@ -1,4 +1,4 @@
-"""Evaluators: what gives the search its priors and values. A network is one; see `learning`."""
+"""Evaluators: what gives the search its priors and values. A network is one; see `inference`."""
 
 from typing import Any, Protocol
 
@@ -95,9 +95,3 @@ def pick(mask: Mask, random: int) -> int:
         if skip < 0:
             return action
     raise ValueError("the game is not over, but no move is legal")
-
-
-@generic
-def observe_all(game: Any, states: State, out: Planes) -> None:
-    for index in range(len(states)):
-        game.observe(states[index], out[index])

@@ -49,10 +49,12 @@ def select(game: Any, forest: Forest, rule: Rule, number: int, slot: int) -> int
                 if abs(value) == 1 and not rule.classic:
                     _prove(nodes, edges, parent, via, player, int(value) * (SOONEST - wins_next))
                 return FINISHED
-            if parent == NONE:
+            if parent == NONE and tree.has_moves:
                 _copy(forest.root_moves[number], moves)
+            elif rule.classic:
+                game.legal(state, moves)
             else:
-                _searched_moves(game, rule, state, moves)
+                game.candidates(state, moves)
             node = _add_node(tree, nodes, edges, parent, via, player, moves, 0.0)
             if rule.classic or node <= ROOT or nodes[node].count > 1:
                 leaf = forest.leaves[slot]
@@ -139,9 +141,7 @@ def exchange(game: Any, forest: Forest, rule: Rule, evaluated: int, width: int) 
 
 
 @generic
-def move_roots(
-    game: Any, forest: Forest, rule: Rule, actions: NDArray[np.int64], results: Floats
-) -> None:
+def move_roots(game: Any, forest: Forest, actions: NDArray[np.int64], results: Floats) -> None:
     """Play each tree's action, if it is not NONE, and keep that subtree.
 
     Each root's result is set: the first player's value if the game is over, and NaN if not.
@@ -151,19 +151,10 @@ def move_roots(
         if actions[number] != NONE:
             game.step(state, actions[number])
             tree = forest.trees[number]
+            tree.has_moves = False
             keep_subtree(tree, forest.nodes[number], forest.edges[number], actions[number])
         over, value = game.outcome(state)
         results[number] = value * (1 - 2 * game.to_play(state)) if over else np.nan
-        if not over and forest.trees[number].nodes == 0:
-            _searched_moves(game, rule, state, forest.root_moves[number])
-
-
-@generic
-def _searched_moves(game: Any, rule: Rule, state: Any, out: Any) -> None:
-    if rule.classic:
-        game.legal(state, out)
-    else:
-        game.candidates(state, out)
 
 
 @kernel

@@ -33,10 +33,10 @@ class Judgement(NamedTuple):
 
 
 def review(
-    turns: Sequence[Turn], end: Position, analyse: Callable[[Position], Analysis]
+    turns: Sequence[Turn], end: Position, analyse: Callable[[list[Position]], Iterable[Analysis]]
 ) -> Iterable[Judgement]:
     """Search each position once. The search after a move gives that move's value."""
-    analyses = map(analyse, [*(turn.before for turn in turns), end])
+    analyses = analyse([*(turn.before for turn in turns), end])
     for number, (turn, (here, following)) in enumerate(
         zip(turns, pairwise(analyses), strict=True), 1
     ):

@@ -74,14 +74,13 @@ class Search:
         self.forest = new_forest(game.initial(), actions, games, games * width, max(room, actions))
         self._exchange = pin(compiled(phases.exchange, game), self.forest, self.rule, 0, 0)
         self._move_roots = compiled(phases.move_roots, game)
-        self.results = np.zeros(games, np.float32)
+        self.results = np.full(games, np.nan, np.float32)
         """The first player's value in each finished game, and NaN in the others."""
-        self.advance(NONE)
 
     def advance(self, actions: ArrayLike) -> None:
         """Play a legal move in each game, or −1 for none, and keep the subtree below it."""
         moves = np.full(len(self.results), actions, np.int64)
-        self._move_roots(self.forest, self.rule, moves, self.results)
+        self._move_roots(self.forest, moves, self.results)
 
     def set_position(self, position: Position, tree: int = 0, moves: Mask | None = None) -> None:
         """Move one tree to `position`, keeping what it knows if that is a few moves on.
@@ -92,8 +91,9 @@ class Search:
         path = self._path_to(position, tree) if moves is None else None
         if path is None:
             forest.states[tree] = position.state
-            forest.trees[["nodes", "edges"]][tree] = 0, 0
-        for action in path or [NONE]:
+            forest.trees[["nodes", "edges", "has_moves"]][tree] = 0, 0, moves is not None
+            self.results[tree] = position.result(0) if position.is_over else np.nan
+        for action in path or ():
             self.advance(np.where(np.arange(len(self.results)) == tree, action, NONE))
         if moves is not None:
             forest.root_moves[tree] = moves
@@ -116,6 +116,15 @@ class Search:
         seconds: float = math.inf,
         stop: Callable[[], bool] | None = None,
     ) -> Verdict:
+        self.think(simulations, seconds, stop)
+        return self.verdict()
+
+    def think(
+        self,
+        simulations: ArrayLike = UNLIMITED,
+        seconds: float = math.inf,
+        stop: Callable[[], bool] | None = None,
+    ) -> None:
         """Add simulations to each tree, until they are done, time is up or `stop` says so.
 
         `simulations` is one number, or one for each game. Calling again thinks further.
@@ -138,7 +147,6 @@ class Search:
                 forest.priors[:count], forest.values[:count] = answer
             if time.perf_counter() > deadline or (stop and stop()):
                 width = 0
-        return self.verdict()
 
     def verdict(self) -> Verdict:
         forest = self.forest

@@ -48,8 +48,15 @@ NODE = np.dtype(
     ],
     align=True,
 )
-TREE = np.dtype([("nodes", "i8"), ("edges", "i8"), ("budget", "i8"), ("started", "i8")])
-"""The nodes and edges in use, and the simulations that the present search wants and has begun."""
+TREE = np.dtype(
+    [
+        ("nodes", "i8"),  # In use, as the edges are.
+        ("edges", "i8"),
+        ("budget", "i8"),  # The simulations that the present search wants, and has begun.
+        ("started", "i8"),
+        ("has_moves", "i8"),  # Whether the root is to get the forest's `root_moves`.
+    ]
+)
 LEAF = np.dtype([("tree", "i4"), ("parent", "i4"), ("via", "i4"), ("node", "i4"), ("player", "i4")])
 """A position that waits for the evaluator. Its node is NONE when the tree has no room for it."""
 
@@ -64,7 +71,7 @@ class Forest(NamedTuple):
     states: NDArray[Any]
     """(games, state size): the position at each root"""
     root_moves: NDArray[np.bool_]
-    """(games, actions): the moves that a new root gets"""
+    """(games, actions): moves that were chosen for a root"""
     noise: NDArray[np.float32]
     """(games, actions): Gumbel or Dirichlet noise for each root"""
     leaves: Records

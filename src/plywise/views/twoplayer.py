@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from rich import box
+from rich.cells import cell_len
 from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
@@ -60,12 +59,12 @@ def analysis_text(analysis: Analysis, explain: bool = False) -> RenderableType:
     board = position_text(analysis.position)
     if analysis.position.is_over:
         return board
-    table = _table("move", "visits", "prior", "value", "chance", "expected play")
+    rows = [("move", "visits", "prior", "value", "chance", "expected play")]
     for edge in analysis.moves()[:RANKED_MOVES]:
         found = (f"{edge.worth:+.3f}", f"{chance(edge.worth):.0%}") if edge.visits else ("-", "-")
         line = _line(analysis.line(edge)[1:])
-        table.add_row(Text(edge.move), f"{edge.visits:,}", f"{edge.prior:.1%}", *found, line)
-    return Group(board, table, *([tree_text(analysis)] if explain else []))
+        rows.append((edge.move, f"{edge.visits:,}", f"{edge.prior:.1%}", *found, line))
+    return Group(board, _table(rows), *([tree_text(analysis)] if explain else []))
 
 
 def tree_text(analysis: Analysis) -> Tree:
@@ -92,22 +91,29 @@ def review_text(position: Position, judgements: Sequence[Judgement]) -> Renderab
     stride = -(-len(judgements) // 72) or 1
     curve = "".join(levels[min(7, int(8 * j.chance))] for j in judgements[::stride])
     title = f"{sides[0]}'s chance of winning, move by move, from _ for none to # for certain:"
-    table = _table("move", "player", "played", "chance lost", "better play")
+    rows = [("move", "player", "played", "chance lost", "better play")]
     for worst in mistakes(judgements):
         player = sides[worst.turn.before.to_play]
-        table.add_row(
-            str(worst.number), player, Text(worst.move), f"{worst.loss:.0%}", _line(worst.better)
+        rows.append(
+            (str(worst.number), player, worst.move, f"{worst.loss:.0%}", _line(worst.better))
         )
-    verdict = table if table.rows else Text("No large mistake was found.")
-    return Group(position_text(position), Text(f"{title}\n{curve}"), verdict)
+    verdict = _table(rows) if rows[1:] else Text("No large mistake was found.")
+    return Group(position_text(position), Text(f"{title}\n{curve}\n"), verdict)
 
 
-def _table(*headings: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for heading in headings:
-        table.add_column(heading, justify="left" if heading == headings[-1] else "right")
-    return table
+def _table(rows: Sequence[Sequence[str]]) -> Text:
+    """Under a heading. Rich's own table takes longer to lay out than a short search does."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)][:-1]
+    heading, *lines = (
+        "".join(
+            f"{' ' * (w - cell_len(cell))}{cell}   " for w, cell in zip(widths, row, strict=False)
+        )
+        + row[-1]
+        for row in rows
+    )
+    body = "".join(f"{line.rstrip()}\n" for line in lines)
+    return Text.assemble((heading, "bold"), "\n", body, no_wrap=True, overflow="ellipsis")
 
 
-def _line(edges: Sequence[Edge]) -> Text:
-    return Text(" ".join(edge.move for edge in edges[:SHOWN_LINE]))
+def _line(edges: Sequence[Edge]) -> str:
+    return " ".join(edge.move for edge in edges[:SHOWN_LINE])

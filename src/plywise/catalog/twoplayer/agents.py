@@ -4,10 +4,13 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 
 from plywise import models
 from plywise.catalog.trained import trained_with, weights_path
 from plywise.catalog.twoplayer.games import Rules, open_game
+from plywise.catalog.twoplayer.networks import evaluator_of, load_model
 from plywise.errors import InputError
 from plywise.formats.gtp.client import PATIENCE, GtpPlayer
 from plywise.formats.sgf import Record
@@ -25,6 +28,8 @@ from plywise.planning.selection import Rule
 BEST, RANDOM, ROLLOUT, GTP = "best", "random", "rollout", "gtp:"
 NAMES = (BEST, ROLLOUT, RANDOM)
 SIMULATIONS = 1600
+MOST_TREES = 32
+EDGES_AT_ONCE = 1_000_000
 WIDTH = 8
 SIMULATIONS_PER_LEAF = 100
 """A search gathers one more leaf at a time for each this many simulations, up to `WIDTH`."""
@@ -72,7 +77,7 @@ def open_game_for(name: str, agents: Iterable[str], options: Options) -> Rules:
     return open_game(name, {**trained, **options}) if isinstance(trained, dict) else rules
 
 
-def load_judge(rules: Rules, agent: Agent) -> Judge:
+def load_judge(rules: Rules, agent: Agent, threads: int = 1) -> Judge:
     """The agent's evaluator. For a game with no shipped network, `best` is `rollout`."""
     if agent.name in (RANDOM, "human") or agent.name.startswith(GTP):
         raise InputError(f"{agent.name} has no search; use {BEST}, {ROLLOUT}, or trained weights")
@@ -81,31 +86,49 @@ def load_judge(rules: Rules, agent: Agent) -> Judge:
         return Rollouts(rules.game, agent.seed)
     if agent.name != BEST:
         path = weights_path(agent.name, NAMES)
-    from plywise.learning.selfplay.loading import load_evaluator  # PyTorch is slow to import.
-
-    return load_evaluator(path, rules.name, rules.game, agent.seed, agent.classic)
+    model = load_model(path, rules.name, rules.game, threads)
+    return evaluator_of(model, agent.seed, agent.classic)
 
 
 def analyse(position: Position, judge: Judge, agent: Agent) -> Analysis:
     """Search for as long as the agent takes over a move."""
-    analysis = new_analysis(position, judge, agent, agent.effort.simulations)
-    analysis.think(*agent.effort)
-    return analysis
+    return next(analyse_all([position], judge, agent))
+
+
+def analyse_all(positions: Iterable[Position], judge: Judge, agent: Agent) -> Iterator[Analysis]:
+    """Positions of one game, searched side by side where that fills a network's batches."""
+    effort, waiting = agent.effort, iter(positions)
+    for first in waiting:
+        alone = isinstance(judge, Rollouts) or agent.seconds
+        group = [first, *islice(waiting, 0 if alone else most_trees(first.game, agent) - 1)]
+        judge.reseed(agent.seed)  # An answer does not depend on the positions before it.
+        search = new_search(first.game, agent, judge, len(group), effort.simulations)
+        analyses = [Analysis(each, judge, search, tree) for tree, each in enumerate(group)]
+        search.think(*effort)
+        yield from analyses
 
 
 def new_analysis(position: Position, judge: Judge, agent: Agent, room: int = UNLIMITED) -> Analysis:
     """A search that has not begun: `think` in slices, or `step` through single simulations."""
-    return Analysis(position, judge, agent.rule(position.game, judge), agent.width, room)
+    return Analysis(position, judge, new_search(position.game, agent, judge, room=room))
 
 
 def review_game(record: Record, judge: Judge, agent: Agent) -> Iterable[Judgement]:
     """One judgement for each move, as it is made."""
-    return review(record.turns, record.end, lambda position: analyse(position, judge, agent))
+    return review(record.turns, record.end, partial(analyse_all, judge=judge, agent=agent))
 
 
-def new_search(rules: Rules, agent: Agent, judge: Judge, tables: int = 1) -> Search:
-    rule = agent.rule(rules.game, judge)
-    return Search(rules.game, judge, rule, games=tables, width=agent.width)
+def most_trees(game: Game, agent: Agent) -> int:
+    """How many searches have room to grow side by side."""
+    fitting = EDGES_AT_ONCE // (agent.effort.simulations * game.num_actions())
+    return max(1, min(MOST_TREES, fitting))
+
+
+def new_search(
+    game: Game, agent: Agent, judge: Judge, trees: int = 1, room: int = UNLIMITED
+) -> Search:
+    rule = agent.rule(game, judge)
+    return Search(game, judge, rule, games=trees, width=agent.width, simulations=room)
 
 
 @contextmanager
@@ -122,7 +145,7 @@ def open_player(
             yield program
     else:
         judge = load_judge(rules, agent)
-        search = new_search(rules, agent, judge, tables)
+        search = new_search(rules.game, agent, judge, tables)
         search.run(1)  # Compiling is not part of the first move's time.
         if isinstance(rules.game, Go):
             yield GoPlayer(search, judge, agent.effort, courteous)

@@ -8,7 +8,7 @@ from typing import NamedTuple, TextIO
 
 from plywise.arena import Contestant, GameRecord
 from plywise.arena.match import MatchGame, play_match
-from plywise.catalog.twoplayer.agents import Agent, load_judge, new_search, open_player
+from plywise.catalog.twoplayer.agents import Agent, load_judge, most_trees, new_search, open_player
 from plywise.catalog.twoplayer.games import Rules
 from plywise.errors import PlywiseError
 from plywise.files import write_file
@@ -23,9 +23,6 @@ from plywise.planning.go_player import GoPlayer, final_count
 from plywise.planning.players import RESIGN, Player
 from plywise.planning.search import UNLIMITED
 from plywise.views.twoplayer import side_names, status_line
-
-MOST_TABLES = 32
-EDGES_AT_ONCE = 1_000_000
 
 
 class Ending(NamedTuple):
@@ -105,10 +102,11 @@ class Match:
         return play
 
     def _most_tables(self, agent: Agent) -> int:
-        """Games side by side fill the network's batches, while their trees have room."""
-        simulations = max(agent.effort.simulations, self.against.effort.simulations)
-        fitting = EDGES_AT_ONCE // (simulations * self.rules.game.num_actions())
-        return 1 if isinstance(self.rules.game, Go) else max(1, min(MOST_TABLES, fitting))
+        """Games side by side fill the network's batches."""
+        game = self.rules.game
+        return (
+            1 if isinstance(game, Go) else min(most_trees(game, a) for a in (agent, self.against))
+        )
 
     def _save(self, played: MatchGame, agent: Agent) -> None:
         if self.folder is None:
@@ -131,7 +129,7 @@ def serve_gtp(rules: Rules, agent: Agent, source: TextIO, sink: TextIO) -> None:
     def new_player(game: Go) -> GoPlayer:
         sized = rules._replace(game=game)
         judge = load_judge(sized, agent)
-        return GoPlayer(new_search(sized, agent, judge), judge, agent.effort)
+        return GoPlayer(new_search(game, agent, judge), judge, agent.effort)
 
     server = Server(source, sink)
     on_the_clock = agent.effort._replace(simulations=agent.simulations or UNLIMITED)

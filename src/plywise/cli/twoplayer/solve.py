@@ -1,7 +1,8 @@
 """`solve` for two-player games: rank the moves in a position, or review a whole game."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
+import os
+from collections.abc import Iterable, Iterator
+from itertools import groupby, tee
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +29,7 @@ from plywise.views import twoplayer as views
 from plywise.views.twoplayer_pictures import position_picture
 
 REVIEW_SIMULATIONS = 400
+MOST_THREADS = 8
 INPUT_HELP = "Go: a record. Other games: the moves so far, as 4453 or a1,b2. - is standard input."
 
 
@@ -62,27 +64,44 @@ def solve_command(
     options.protect_inputs([save], inputs)
     usual = REVIEW_SIMULATIONS if review and not seconds else None
     agent = Agent(name, simulations or usual, seconds, classic, seed)
-    judge_for: Callable[..., Judge] = lru_cache(maxsize=4)(
-        partial(twoplayer.load_judge, agent=agent)
-    )
-    judge_for(rules)  # A wrong agent is one error, and not one for each input.
+    # Only many positions at once are worth sharing among cores.
+    threads = min(MOST_THREADS, os.cpu_count() or 1) if review or len(inputs) > 1 else 1
+    twoplayer.load_judge(rules, agent, threads)  # A wrong agent is one error, not one an input.
+
+    def judge_for(game: Game) -> Judge:
+        return twoplayer.load_judge(rules._replace(game=game), agent, threads)
+
+    def read(source: str) -> Record | InputError:
+        try:
+            return (
+                twoplayer.read_record(source, komi)
+                if is_go
+                else twoplayer.read_moves(rules.game, source)
+            )
+        except InputError as error:
+            return error
+
+    def position_in(record: Record) -> Position:
+        return record.before_move(move) if move else record.end
+
+    def analyse_ahead(ahead: Iterable[Record | InputError]) -> Iterator[Analysis]:
+        positions = (position_in(record) for record in ahead if isinstance(record, Record))
+        for game, group in groupby(positions, lambda position: position.game):
+            yield from twoplayer.analyse_all(group, judge_for(game), agent)
+
+    records, ahead = tee(map(read, inputs)) if not review else (map(read, inputs), ())
+    analyses = analyse_ahead(ahead)
 
     def solve(source: str) -> Answer:
-        record = (
-            twoplayer.read_record(source, komi)
-            if is_go
-            else twoplayer.read_moves(rules.game, source)
-        )
-        judge = judge_for(rules._replace(game=record.end.game))
-        judge.reseed(seed)  # An answer does not depend on the inputs before it.
+        if isinstance(record := next(records), InputError):
+            raise record
         with rules.explaining_faults():
             if review:
-                answer = _reviewed(
-                    record, judge, agent, save or _review_path(source) if is_go else None
-                )
+                path = save or _review_path(source) if is_go else None
+                answer = _reviewed(record, judge_for(record.end.game), agent, path)
             else:
-                position = record.before_move(move) if move else record.end
-                answer = _ranked(twoplayer.analyse(position, judge, agent), explain)
+                # A fault in a user's rules ends the searches that were made ahead.
+                answer = _ranked(next(analyses, None) or next(analyse_ahead([record])), explain)
         return _with_komi_note(answer, record.komi_note) if record.komi_note else answer
 
     solve_each(inputs, solve, plot, as_json)

@@ -4,17 +4,18 @@ from collections.abc import Generator
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from plywise.compiled.binding import generic
 from plywise.games.loading import load_game
 from plywise.games.twoplayer import State, compiled, is_too_long
-from plywise.learning.selfplay.evaluator import NetworkEvaluator
-from plywise.learning.selfplay.network import Arrays, load_network
+from plywise.inference.evaluator import NetworkEvaluator
+from plywise.inference.model import Model
+from plywise.inference.network import Arrays
 from plywise.learning.selfplay.replay import USUAL_START, Games
 from plywise.learning.selfplay.settings import SelfPlaySettings
 from plywise.planning.search import Search
+from plywise.planning.tree import NONE
 
 HURRY_AFTER = 4
 """Moves in a row with a decided value."""
@@ -47,7 +48,6 @@ class Ply(NamedTuple):
 
 def play_games(job: Job) -> Games:
     """What a worker process runs. Each has a core of its own."""
-    torch.set_num_threads(1)
     moves = play_by_moves(job)
     while True:
         try:
@@ -61,10 +61,10 @@ def play_by_moves(job: Job) -> Generator[None, None, Games]:
     game, settings = load_game(job.rules, job.settings.game), job.settings.search
     _, rows, columns = game.planes_shape()
     rng = np.random.default_rng(job.seed)
-    network = load_network(game, job.settings.network, job.weights)
+    model = Model(job.settings.network.network_for(game), job.weights)
     search = Search(
         game,
-        NetworkEvaluator(game, network, int(rng.integers(2**62)), settings.lead_weight),
+        NetworkEvaluator(model, int(rng.integers(2**62)), settings.lead_weight),
         settings.as_rule(rows * columns),
         games=job.games,
         simulations=settings.simulations,
@@ -74,7 +74,7 @@ def play_by_moves(job: Job) -> Generator[None, None, Games]:
     if settings.varied_starts:
         starts = rng.integers(2**63, size=job.games)
         compiled(vary_all, game)(search.forest.states, starts)
-        search.advance(-1)
+        search.advance(NONE)  # A varied start may be over already.
 
     plies: list[Ply] = []
     decided_for = np.zeros(job.games, np.int64)

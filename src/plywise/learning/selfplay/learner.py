@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from plywise.learning.selfplay.hardware import hardware
-from plywise.learning.selfplay.network import Arrays, Network
+from plywise.inference.network import Arrays
+from plywise.learning.selfplay.devices import Hardware
+from plywise.learning.selfplay.muon import Muon
+from plywise.learning.selfplay.network import TorchNetwork
 from plywise.learning.selfplay.replay import Batch
 from plywise.learning.selfplay.settings import LearnerSettings
 from plywise.learning.state import Part, load_arrays, to_arrays
@@ -21,12 +23,16 @@ LEAD_WEIGHT = 0.2
 
 
 class Learner:
-    def __init__(self, network: Network, settings: LearnerSettings, has_territory: bool) -> None:
-        self._device, self._dtype = hardware()
+    def __init__(
+        self, network: TorchNetwork, settings: LearnerSettings, hardware: Hardware
+    ) -> None:
+        self._device, self._dtype = hardware
         self.network = network.to(self._device)
         self.average = copy.deepcopy(self.network).requires_grad_(False)
         self.settings, self.steps = settings, 0
-        self._territory_weight = settings.territory_weight * has_territory
+        self._territory_weight = settings.territory_weight * hasattr(
+            network.network.game, "territory"
+        )
         self._optimizers = self._new_optimizers()
 
     def _new_optimizers(self) -> list[torch.optim.Optimizer]:
@@ -36,7 +42,7 @@ class Learner:
         inner = {n: p for n, p in named.items() if p.dim() == 2 and "outputs" not in n}
         rest = [parameter for name, parameter in named.items() if name not in inner]
         return [
-            torch.optim.Muon(inner.values(), weight_decay=decay, adjust_lr_fn="match_rms_adamw"),
+            Muon(inner.values(), decay, self._dtype),
             torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0, fused=True),
         ]
 
@@ -65,11 +71,11 @@ class Learner:
 
     def _losses(self, batch: Batch) -> dict[str, Tensor]:
         tensors = (torch.from_numpy(array).to(self._device) for array in batch)
-        planes, policy, reply, value, lead, ownership = tensors
+        boards, policy, reply, value, lead, ownership = tensors
         with torch.autocast(
             self._device.type, enabled=self._dtype == torch.bfloat16, dtype=torch.bfloat16
         ):
-            out = self.network(planes)
+            out = self.network(boards)
         losses = {
             "policy_loss": functional.cross_entropy(out.policy, policy),
             "reply_loss": functional.cross_entropy(out.reply, reply),
@@ -81,9 +87,9 @@ class Learner:
         return losses
 
     @torch.no_grad()
-    def outputs(self, planes: NDArray[Any]) -> NDArray[Any]:
+    def outputs(self, boards: NDArray[Any]) -> NDArray[Any]:
         """All that the network and its average say of some positions, in one flat array."""
-        batch = torch.from_numpy(planes).to(self._device)
+        batch = torch.from_numpy(boards).to(self._device)
         parts = [part.ravel() for each in (self.network, self.average) for part in each(batch)]
         return torch.cat(parts).cpu().numpy()
 

@@ -37,7 +37,8 @@ class Games(NamedTuple):
 class Batch(NamedTuple):
     """Positions and their targets, all for the player to move."""
 
-    planes: Planes
+    boards: Planes
+    """(batch, rows, columns, planes)"""
     policy: NDArray[np.float32]
     reply: NDArray[np.float32]
     """The next position's policy, or zeros after the last move."""
@@ -94,7 +95,7 @@ class Replay:
         by_cell = planes.reshape(size, len(planes[0]), -1).transpose(0, 2, 1)[rows, cells]
         following = np.minimum(chosen + 1, ends - 1)
         return Batch(
-            by_cell.reshape(size, *self._shape[1:], -1).transpose(0, 3, 1, 2),
+            by_cell.reshape(size, *self._shape[1:], -1),
             games.policies[chosen[:, None], moves].astype(np.float32),
             games.policies[following[:, None], moves] * np.float32(following > chosen)[:, None],  # type: ignore[index]
             games.values[chosen] * signs,

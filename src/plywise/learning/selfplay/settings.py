@@ -6,6 +6,7 @@ from pydantic import Field
 
 from plywise.formats.settings import DEFAULT, Settings, Values
 from plywise.games.twoplayer import Game, moves_are_cells
+from plywise.inference.network import Convolutional, Dense, Network
 from plywise.planning.selection import Rule
 
 # AlphaGo Zero's figures are for 19×19, and are scaled to a game's cells.
@@ -22,6 +23,11 @@ class NetworkSettings(Settings):
     channels: int = Field(default=32, ge=4, le=512)
     global_pooling: bool = True
     """One block in three adds a bias that is computed from the whole board."""
+
+    def network_for(self, game: Game) -> Network:
+        if self.dense:
+            return Dense(game, self.blocks, self.channels)
+        return Convolutional(game, self.blocks, self.channels, self.global_pooling)
 
 
 class SearchSettings(Settings):
@@ -82,7 +88,7 @@ class SelfPlaySettings(Settings):
     game: dict[str, bool | int | float | str] = Field(default_factory=dict)
     """The game's own settings, such as `size` and `komi`."""
     games_at_once: int | None = Field(default=None, ge=1, le=8192)
-    """For each worker. If unset, 64, or 384 for a dense network, or 1,024 on a GPU."""
+    """For each worker. If unset, 64, or 384 for a dense network."""
     rating_games: int = Field(default=64, ge=0, le=4096)
     """Games against an earlier checkpoint, each time that the run has grown by a quarter."""
     network: NetworkSettings = NetworkSettings()

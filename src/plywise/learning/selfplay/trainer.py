@@ -1,6 +1,5 @@
 """The loop of self-play: play games with the latest weights, learn from them, and repeat."""
 
-import copy
 import os
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping
@@ -15,12 +14,14 @@ from plywise.formats.checkpoint import Checkpoint
 from plywise.formats.weights import Weights
 from plywise.games.loading import load_game
 from plywise.games.twoplayer import Position
-from plywise.learning.selfplay.evaluator import NetworkEvaluator
+from plywise.inference.evaluator import NetworkEvaluator
+from plywise.inference.model import Model, sample_boards
+from plywise.inference.network import Arrays
+from plywise.learning.selfplay.devices import Hardware, choose_hardware
 from plywise.learning.selfplay.games import Job
-from plywise.learning.selfplay.hardware import hardware
 from plywise.learning.selfplay.learner import Learner
-from plywise.learning.selfplay.network import Network, load_network, new_network
-from plywise.learning.selfplay.replay import Games, Replay
+from plywise.learning.selfplay.network import TorchNetwork
+from plywise.learning.selfplay.replay import Batch, Games, Replay
 from plywise.learning.selfplay.settings import SelfPlaySettings
 from plywise.learning.selfplay.workers import Cluster, Processes, ThisProcess, Workers
 from plywise.learning.state import section
@@ -30,7 +31,7 @@ from plywise.planning.search import Search
 from plywise.planning.selection import Rule
 from plywise.views.animation import Frame
 
-GAMES_AT_ONCE = {"convolutional": 64, "dense": 384, "cuda": 1024}
+GAMES_AT_ONCE, DENSE_GAMES_AT_ONCE = 64, 384
 FIRST_GAMES = 16
 USUAL_WORKERS = 8
 WORKERS_PER_LEARNER_THREAD = 2
@@ -61,8 +62,9 @@ class SelfPlayTrainer:
         self.name, self.rules, self.settings, self._show = name, rules, settings, show
         self.game = load_game(rules, settings.game)
         has_territory = hasattr(self.game, "territory")
-        network = new_network(self.game, settings.network, settings.seed)
-        self.learner = Learner(network, settings.learner, has_territory)
+        self.network = settings.network.network_for(self.game)
+        hardware = choose_hardware(resources.device, self._try_a_step)
+        self.learner = self._new_learner(hardware)
         self.replay = Replay(self.game, settings.learner.symmetries)
         self.rng = np.random.default_rng(settings.seed)
         self.episodes = self.steps = 0
@@ -77,7 +79,20 @@ class SelfPlayTrainer:
         """Games that are being played or learned from."""
         self._round: Iterator[Figures | None] = iter(())
         self._recent: list[tuple[float, int]] = []
-        self.workers = _start_workers(resources)
+        self.workers = _start_workers(resources, hardware)
+
+    def _new_learner(self, hardware: Hardware) -> Learner:
+        weights = TorchNetwork(self.network, self.settings.seed)
+        return Learner(weights, self.settings.learner, hardware)
+
+    def _try_a_step(self, hardware: Hardware) -> None:
+        size, sample = self.settings.learner.batch, sample_boards(self.game)
+        boards = np.resize(sample, (size, *sample.shape[1:]))
+        policy = np.eye(1, self.game.num_actions(), dtype=np.float32).repeat(size, 0)
+        draws, owners = np.zeros(size, np.float32), np.zeros_like(boards[..., 0]).reshape(size, -1)
+        learner = self._new_learner(hardware)
+        learner.step(Batch(boards, policy, policy, draws, draws, owners))
+        check_size("an output", learner.outputs(sample), LARGEST_LOGIT)
 
     def advance(self, progress: Progress) -> Figures | None:
         self._progress = progress
@@ -105,8 +120,7 @@ class SelfPlayTrainer:
         yield figures | {"moves": float(games.lengths.mean())}
 
     def _order_games(self) -> None:
-        kind = "dense" if self.settings.network.dense else "convolutional"
-        usual = GAMES_AT_ONCE.get(hardware()[0].type, GAMES_AT_ONCE[kind])
+        usual = DENSE_GAMES_AT_ONCE if self.settings.network.dense else GAMES_AT_ONCE
         most = self.settings.games_at_once or usual
         for _ in range(self.workers.idle()):
             # Early jobs are small, because early weights are soon out of date.
@@ -143,10 +157,9 @@ class SelfPlayTrainer:
     def _rate(self, episodes: int) -> Generator[None, None, float]:
         """Play the checkpoint that was rated last. The untrained network is 0."""
         count, seed = self.settings.rating_games, int(self.rng.integers(2**62))
-        rival = load_network(self.game, self.settings.network, self._rival)
         players = (
-            self._player(self.learner.average, count, seed),
-            self._player(rival, count, seed + 1),
+            self._player(self.learner.average.arrays(), count, seed),
+            self._player(self._rival, count, seed + 1),
         )
         scores = []
         for played in play_match(self.game, players, game_seeds(seed, count), count):
@@ -156,8 +169,8 @@ class SelfPlayTrainer:
         self._rival_elo += elo(scores).value
         return self._rival_elo
 
-    def _player(self, network: Network, tables: int, seed: int) -> SearchPlayer:
-        evaluator = NetworkEvaluator(self.game, copy.deepcopy(network), seed)
+    def _player(self, weights: Arrays, tables: int, seed: int) -> SearchPlayer:
+        evaluator = NetworkEvaluator(Model(self.network, weights), seed)
         search = Search(self.game, evaluator, Rule(), games=tables, simulations=RATING_SIMULATIONS)
         return SearchPlayer(search, Effort(RATING_SIMULATIONS))
 
@@ -189,14 +202,12 @@ class SelfPlayTrainer:
         return Weights(self.name, config, self.learner.average.arrays())
 
     def check_health(self) -> None:
-        planes = Position.start(self.game).planes()[None]
-        if len(self.replay.games.lengths):
-            planes = self.replay.sample(PROBED_POSITIONS, np.random.default_rng(0)).planes
-        check_size("an output", self.learner.outputs(planes), LARGEST_LOGIT)
+        outputs = self.learner.outputs(sample_boards(self.game)[-PROBED_POSITIONS:])
+        check_size("an output", outputs, LARGEST_LOGIT)
 
     def demonstration(self) -> Iterator[Frame]:
         while True:
-            player = self._player(self.learner.average, 1, self.episodes)
+            player = self._player(self.learner.average.arrays(), 1, self.episodes)
             player.temperature = 1.0
             position = Position.start(self.game)
             while not (position.is_over or position.is_too_long):
@@ -207,11 +218,13 @@ class SelfPlayTrainer:
         self.workers.close()
 
 
-def _start_workers(resources: Resources) -> Workers:
+def _start_workers(resources: Resources, hardware: Hardware) -> Workers:
     cores = os.cpu_count() or 1
     if resources.scheduler:
         torch.set_num_threads(cores)
         return Cluster(resources.scheduler, resources.workers)
-    count = resources.workers or min(cores, USUAL_WORKERS)
+    count = resources.workers or (
+        min(cores, USUAL_WORKERS) if hardware.device.type == "cpu" else cores
+    )
     torch.set_num_threads(max(1, count // WORKERS_PER_LEARNER_THREAD))
     return Processes(count) if count > 1 else ThisProcess()

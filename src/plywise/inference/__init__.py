@@ -1,0 +1,1 @@
+"""The two-player networks at play, in ONNX Runtime. Nothing here needs torch."""

@@ -1,0 +1,144 @@
+"""The residual networks that give priors and a value, written once for learning and for play.
+
+`Network.forward` is in terms of `Layers`, which PyTorch computes and ONNX graphs record.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from numpy.typing import NDArray
+
+from plywise.games.twoplayer import Game, moves_are_cells
+
+T = TypeVar("T")
+Arrays = Mapping[str, NDArray[Any]]
+
+HIDDEN = 64
+FLAT_CHANNELS = 8
+
+
+class Layers(Protocol[T]):
+    """A board is (batch, rows, columns, channels). A name is that of the layer's weights."""
+
+    def convolve(self, name: str, board: T, rectify: bool = False) -> T:
+        """3×3. Its weights are a matrix, which is what the Muon optimizer works on."""
+
+    def linear(self, name: str, units: T, rectify: bool = False) -> T: ...
+
+    def join(self, first: T, second: T) -> T:
+        """Their sum, rectified."""
+
+    def mean(self, board: T) -> T:
+        """(batch, 1, 1, channels)"""
+
+    def flatten(self, board: T) -> T: ...
+
+
+class Prediction(NamedTuple, Generic[T]):
+    """All for the player to move."""
+
+    policy: T
+    """(batch, actions), logits"""
+    reply: T
+    """(batch, actions), logits of the move after"""
+    value: T
+    """(batch,), before tanh"""
+    lead: T
+    """(batch,)"""
+    ownership: T
+    """(batch, cells), before tanh"""
+
+
+@dataclass(frozen=True, eq=False)
+class Convolutional:
+    """If a game's actions are its cells, and perhaps a pass, this network plays any size.
+
+    It has no normalisation: each block's second layer starts small, and Muon keeps the scale.
+    """
+
+    game: Game
+    blocks: int
+    channels: int
+    global_pooling: bool
+
+    def matrices(self) -> Iterator[tuple[str, int, int]]:
+        """Each layer's name, outputs and inputs."""
+        (planes, rows, columns), width = self.game.planes_shape(), self.channels
+        yield "trunk.stem", width, 9 * planes
+        for block, pools in self._blocks():
+            yield from ((f"{block}.{layer}", width, 9 * width) for layer in ("first", "second"))
+            if pools:
+                yield f"{block}.context", width, width
+        any_size, cells = moves_are_cells(self.game), rows * columns
+        yield "cell_outputs", 3, width  # Policy, reply and ownership.
+        yield "features", width if any_size else FLAT_CHANNELS, width
+        yield "hidden", HIDDEN, width if any_size else FLAT_CHANNELS * cells
+        other_moves = self.game.num_actions() - cells * any_size
+        yield "board_outputs", 2 + 2 * other_moves, HIDDEN  # Value, lead and those moves.
+
+    def forward(self, layers: Layers[T], planes: T) -> list[T]:
+        board = layers.convolve("trunk.stem", planes, rectify=True)
+        for block, pools in self._blocks():
+            inner = layers.convolve(f"{block}.first", board, rectify=not pools)
+            if pools:
+                inner = layers.join(inner, layers.linear(f"{block}.context", layers.mean(board)))
+            board = layers.join(layers.convolve(f"{block}.second", inner), board)
+        features = layers.linear("features", board, rectify=True)
+        summary = layers.flatten(layers.mean(features) if moves_are_cells(self.game) else features)
+        hidden = layers.linear("hidden", summary, rectify=True)
+        return [layers.linear("cell_outputs", board), layers.linear("board_outputs", hidden)]
+
+    def predict(self, outputs: list[Any], library: Any) -> Prediction[Any]:
+        """Name the parts of what `forward` gave. The library is NumPy or PyTorch."""
+        cells, board = outputs[0].reshape(len(outputs[0]), -1, 3), outputs[1]
+        policy, reply = board[:, 2::2], board[:, 3::2]
+        if moves_are_cells(self.game):
+            policy = library.concatenate([cells[..., 0], policy], 1)
+            reply = library.concatenate([cells[..., 1], reply], 1)
+        return Prediction(policy, reply, board[:, 0], board[:, 1], cells[..., 2])
+
+    def _blocks(self) -> Iterator[tuple[str, bool]]:
+        for number in range(self.blocks):
+            yield f"trunk.blocks.{number}", self.global_pooling and number % 3 == 1
+
+
+@dataclass(frozen=True, eq=False)
+class Dense:
+    """On a small board, it sees several times as many positions a second as convolutions do."""
+
+    game: Game
+    blocks: int
+    channels: int
+
+    def matrices(self) -> Iterator[tuple[str, int, int]]:
+        (planes, rows, columns), width = self.game.planes_shape(), self.channels
+        yield "stem", width, planes * rows * columns
+        for layer in ("first", "second"):
+            yield from ((f"{layer}.{block}", width, width) for block in range(self.blocks))
+        yield "outputs", 2 * self.game.num_actions() + 2 + rows * columns, width
+
+    def forward(self, layers: Layers[T], planes: T) -> list[T]:
+        units = layers.linear("stem", layers.flatten(planes), rectify=True)
+        for block in range(self.blocks):
+            inner = layers.linear(f"first.{block}", units, rectify=True)
+            units = layers.join(layers.linear(f"second.{block}", inner), units)
+        return [layers.linear("outputs", units)]
+
+    def predict(self, outputs: list[Any], library: Any) -> Prediction[Any]:
+        (out,), moves = outputs, self.game.num_actions()
+        rest = out[:, 2 * moves :]
+        return Prediction(out[:, :moves], out[:, moves : 2 * moves], *rest.T[:2], rest[:, 2:])  # type: ignore[call-arg]
+
+
+Network = Convolutional | Dense
+
+
+def weight_shapes(network: Network) -> dict[str, tuple[int, ...]]:
+    """In the order that checkpoints number them."""
+    shapes: dict[str, tuple[int, ...]] = {}
+    for name, outputs, inputs in network.matrices():
+        shapes[f"{name}.weight"] = outputs, inputs
+        if not name.endswith("context"):
+            shapes[f"{name}.bias"] = (outputs,)
+    return shapes
