@@ -83,6 +83,24 @@ def test_a_saved_game_opens_again_with_its_review(client):
     assert list(read_sgf(review["sgf"].encode()).end.moves) == moves
 
 
+def test_after_compiling_ahead_no_pages_first_request_compiles(tmp_path):
+    with (
+        running_studio(tmp_path) as studio,
+        httpx.Client(base_url=studio.link, trust_env=False, timeout=60) as client,
+    ):
+        wait_for(lambda: client.get("/api/compiled?first=snake").json()["ready"])
+        before = client.get("/api/compiled").json()["functions"]
+        post(
+            client, "blockblast/solve", layout=client.get("/api/blockblast/start").json()["example"]
+        )
+        post(client, "snake/play", ahead=5)
+        post(client, "maze/sweep", rows=["S#", ".G"], slip=0.1)
+        for game in ("go", "connect4"):
+            post(client, "twoplayer/view", game=game, moves=[3])
+            post(client, "twoplayer/think", game=game, moves=[3])
+        assert client.get("/api/compiled").json()["functions"] == before
+
+
 def test_the_curves_show_any_runs_name_as_it_is(client, studio):
     names = ["$x^$", "_b"]
     for name in names:

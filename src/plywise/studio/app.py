@@ -19,20 +19,23 @@ from plywise.studio.api import blockblast, maze, snake, training, twoplayer
 from plywise.studio.api.common import SEARCHES_AT_ONCE, Refusal
 from plywise.studio.guard import Access, Guard, refuse
 from plywise.studio.trainers import Trainers
+from plywise.studio.warm_up import Page, WarmUp
 
 
 class Compiled(BaseModel):
     functions: int = 0
-    """Compiled since the studio started. While this grows, a first request is waiting."""
+    """Compiled since the studio started. While this grows, a request may have to wait."""
+    ready: bool = False
+    """Whether all that is compiled ahead is done."""
 
 
 class _CompileCounter(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
-        self.compiled = Compiled()
+        self.functions = 0
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.compiled.functions += 1
+        self.functions += 1
 
 
 def create_app(access: Access) -> FastAPI:
@@ -44,9 +47,11 @@ def create_app(access: Access) -> FastAPI:
         logger.addHandler(counter)
         app.state.trainers = Trainers()
         app.state.searches = anyio.CapacityLimiter(SEARCHES_AT_ONCE)
+        app.state.warm_up = WarmUp()
         yield
         logger.removeHandler(counter)
         await anyio.to_thread.run_sync(app.state.trainers.stop_all)
+        await anyio.to_thread.run_sync(app.state.warm_up.stop)
 
     app = FastAPI(
         title="Plywise studio",
@@ -67,8 +72,11 @@ def create_app(access: Access) -> FastAPI:
         return refuse(422, f"{'.'.join(map(str, fault['loc'][1:])) or 'body'}: {fault['msg']}")
 
     @app.get("/api/compiled")
-    async def compiled() -> Compiled:
-        return counter.compiled
+    async def compiled(first: Page | None = None) -> Compiled:
+        """`first` names the page that is open, whose code is then compiled next."""
+        if first:
+            app.state.warm_up.hurry(first)
+        return Compiled(functions=counter.functions, ready=app.state.warm_up.is_done)
 
     for page in (blockblast, maze, snake, twoplayer, training):
         app.include_router(page.router, prefix="/api")

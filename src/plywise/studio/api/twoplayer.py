@@ -154,7 +154,7 @@ def view(table: Table) -> View:
     )
 
 
-def _thoughts(question: Think) -> Iterator[Thought]:
+def thoughts(question: Think) -> Iterator[Thought]:
     """Bad input is refused here, before the reply begins."""
     position, (agent, judge) = question.played().end, question.searcher(question.simulations)
     if position.is_over:
@@ -181,9 +181,9 @@ def _thoughts(question: Think) -> Iterator[Thought]:
 
 @router.post("/think", description=f"The search as it grows. A `choice` of {RESIGN} resigns.")
 async def think(
-    request: Request, thoughts: Annotated[Iterator[Thought], Depends(_thoughts)]
+    request: Request, growing: Annotated[Iterator[Thought], Depends(thoughts)]
 ) -> AsyncIterable[Thought]:
-    async for thought in _in_turns(request, thoughts):
+    async for thought in _in_turns(request, growing):
         yield thought
 
 

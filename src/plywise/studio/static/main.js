@@ -29,6 +29,7 @@ async function route() {
     link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
     if (link.ariaCurrent) document.title = `${link.textContent} · Plywise`;
   }
+  await api(`compiled?first=${name}`);
   if (agent || !built.has(name)) built.set(name, await build(name, agent));
   if (address === location.hash) document.querySelector("main").replaceChildren(built.get(name));
 }
