@@ -15,11 +15,11 @@ import numpy as np
 import pyspiel
 import torch
 from open_spiel.python.algorithms import mcts
+from plywise.learning.selfplay.evaluator import NetworkEvaluator
 
 from plywise.games.connect4 import ConnectFour
 from plywise.games.go import Go
 from plywise.games.twoplayer import Position
-from plywise.learning.selfplay.evaluator import NetworkEvaluator
 from plywise.learning.selfplay.network import new_network
 from plywise.learning.selfplay.settings import NetworkSettings
 from plywise.planning.evaluators import Rollouts

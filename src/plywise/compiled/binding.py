@@ -25,7 +25,6 @@ from numba.extending import (
 )
 
 from plywise.compiled.cache import cache_folder
-from plywise.compiled.fragments import FragmentCompiler
 from plywise.compiled.jit import compile_into
 from plywise.compiled.sources import PACKAGE, digest, is_users, source_files, values_used
 
@@ -39,8 +38,7 @@ AS_GAME: Any = None
 
 def generic(function: F) -> F:
     """Mark a kernel, or a part of one. It may not allocate, so it counts no references."""
-    options = {"_nrt": False, "error_model": "numpy", "pipeline_class": FragmentCompiler}
-    return cast(F, register_jitable(**options)(function))
+    return cast(F, register_jitable(_nrt=False, error_model="numpy")(function))
 
 
 def bind(kernel: Callable[Concatenate[Any, P], R], game: Any, defaults: type) -> Callable[P, R]:
@@ -102,8 +100,7 @@ def _teach_numba(rules: type, defaults: type) -> tuple[str, Any]:
     register_model(game_type)(models.TupleModel)
 
     # A user's rules may allocate, and a slip in them must not write over the tree.
-    options: dict[str, Any] = {"_nrt": not built_in, "boundscheck": None if built_in else True}
-    options["pipeline_class"] = FragmentCompiler
+    options = {"_nrt": not built_in, "boundscheck": None if built_in else True}
     for attribute, method in inspect.getmembers(complete, inspect.isfunction):
         if method.__module__ != "collections" and not attribute.startswith("__"):
             overload_method(game_type, attribute, strict=False, jit_options=options)(_find(method))

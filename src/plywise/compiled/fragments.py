@@ -7,15 +7,37 @@ function that Python calls does them once for everything.
 
 from typing import Any
 
-from numba.core import codegen, compiler
+from numba.core import codegen, compiler, event
 
 
-class FragmentCompiler(compiler.Compiler):  # type: ignore[misc]
-    """Give this as Numba's `pipeline_class`. Only compiled code can call the result."""
+class _Chooser(event.Listener):  # type: ignore[misc]
+    """While our code compiles, each function that Python cannot call is made a fragment.
 
+    That takes in Numba's own, such as `np.empty` and `max`, and the helpers of a user's game.
+    """
+
+    def __init__(self) -> None:
+        self._under_way: list[bool] = []
+        """Whether each is ours. Numba holds one lock through all of a compile."""
+
+    def on_start(self, started: Any) -> None:
+        dispatcher = started.data["dispatcher"]
+        self._under_way.append((dispatcher.py_func.__module__ or "").startswith("plywise"))
+        if any(self._under_way) and dispatcher.targetoptions.get("no_cpython_wrapper"):
+            dispatcher._compiler.pipeline_class = _FragmentCompiler
+
+    def on_end(self, ended: Any) -> None:
+        self._under_way.pop()
+
+
+def compile_callees_as_fragments() -> None:
+    event.register("numba:compile", _Chooser())
+
+
+class _FragmentCompiler(compiler.Compiler):  # type: ignore[misc]
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
         super().__init__(typing, target, _Fragment(target.codegen(), "fragment"), *rest)
-        self.state.flags.no_cpython_wrapper = self.state.flags.no_cfunc_wrapper = True
+        self.state.flags.no_cfunc_wrapper = True
 
 
 class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -24,7 +46,12 @@ class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
         return _WithoutEngine(self._codegen)
 
     def _optimize_functions(self, module: Any) -> None:
+        """As Numba does, which some loops need in order to run in vectors, less declarations."""
         module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
 
     def _optimize_final_module(self) -> None:
         pass

@@ -10,7 +10,7 @@ import numba
 from numba.core import event, types
 
 from plywise.compiled.cache import CodeCache, cache_folder
-from plywise.compiled.fragments import FragmentCompiler
+from plywise.compiled.fragments import compile_callees_as_fragments
 from plywise.compiled.sources import digest, source_files
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -34,16 +34,24 @@ def compile_into(folder: Path | None, function: F, **options: Any) -> F:
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **options)(function)
     if not numba.config.DISABLE_JIT:
         _call_as_fragment(dispatcher, options)
+        dispatcher.compile = partial(_with_a_deep_stack, dispatcher.compile)
         if folder:
             dispatcher._cache = CodeCache(folder, function)
     return cast(F, dispatcher)
 
 
+def _with_a_deep_stack(work: Callable[..., Any], *args: Any) -> Any:
+    """Python maps and unmaps a chunk of its stack whenever a call crosses that chunk's end, which
+    Numba's deep loops do millions of times. This function's outsize frame gets a chunk with room."""
+    return work(*args)
+
+
+_with_a_deep_stack.__code__ = _with_a_deep_stack.__code__.replace(co_stacksize=2**17)
+
+
 def _call_as_fragment(dispatcher: Any, options: dict[str, Any]) -> None:
     """Compiled callers get a fragment, unless Python has already had the function compiled."""
-    twin = cache(
-        partial(numba.njit(pipeline_class=FragmentCompiler, **options), dispatcher.py_func)
-    )
+    twin = cache(partial(numba.njit(no_cpython_wrapper=True, **options), dispatcher.py_func))
 
     def owner(args: Any) -> Any:
         return dispatcher if tuple(args) in dispatcher.overloads else twin()
@@ -70,6 +78,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
 
 event.register("numba:compile", _Announcer())
+compile_callees_as_fragments()
 
 
 @cache

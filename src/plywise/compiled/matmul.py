@@ -29,26 +29,31 @@ def _emit_products(context: Any, builder: Any, signature: Any, arguments: Any) -
         for kind, value in zip(signature.args[:3], arguments, strict=False)
     )
     first_unit, depth = arguments[3], builder.extract_value(weights.shape, 1)
-    vector = ir.VectorType(ir.FloatType(), BLOCK)
-    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), BLOCK), None)
+    # The sums must fit in the registers, and only AVX-512 has room for a whole block's.
+    has_room = "+avx512f" in context.codegen().magic_tuple()[2]
+    lanes = BLOCK if has_room else BLOCK // 2
+    vector = ir.VectorType(ir.FloatType(), lanes)
+    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), lanes), None)
 
-    def row(array: Any, index: Any) -> Any:
-        start = builder.gep(array.data, [builder.mul(index, index.type(BLOCK))])
-        return builder.bitcast(start, vector.as_pointer())
+    def row(array: Any, index: Any, lane: int) -> Any:
+        start = builder.add(builder.mul(index, index.type(BLOCK)), index.type(lane))
+        return builder.bitcast(builder.gep(array.data, [start]), vector.as_pointer())
 
     units = [builder.add(first_unit, first_unit.type(k)) for k in range(UNITS_AT_ONCE)]
-    sums = [cgutils.alloca_once_value(builder, builder.load(row(out, u), align=4)) for u in units]
-    with cgutils.for_range(builder, depth) as loop:
-        values = builder.load(row(inputs, loop.index), align=4)
-        for unit, total in zip(units, sums, strict=True):
-            place = builder.add(builder.mul(unit, depth), loop.index)
-            weight = builder.load(builder.gep(weights.data, [place]))
-            spread = builder.insert_element(vector(None), weight, ir.IntType(32)(0))
-            spread = builder.shuffle_vector(spread, spread, everywhere)
-            product = builder.fmul(spread, values, flags=["contract"])
-            builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
-    for unit, total in zip(units, sums, strict=True):
-        builder.store(builder.load(total), row(out, unit), align=4)
+    for lane in range(0, BLOCK, lanes):
+        rows = [row(out, unit, lane) for unit in units]
+        sums = [cgutils.alloca_once_value(builder, builder.load(each, align=4)) for each in rows]
+        with cgutils.for_range(builder, depth) as loop:
+            values = builder.load(row(inputs, loop.index, lane), align=4)
+            for unit, total in zip(units, sums, strict=True):
+                place = builder.add(builder.mul(unit, depth), loop.index)
+                weight = builder.load(builder.gep(weights.data, [place]))
+                spread = builder.insert_element(vector(None), weight, ir.IntType(32)(0))
+                spread = builder.shuffle_vector(spread, spread, everywhere)
+                product = builder.fmul(spread, values, flags=["contract"])
+                builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
+        for each, total in zip(rows, sums, strict=True):
+            builder.store(builder.load(total), each, align=4)
 
 
 _add_products = intrinsic(

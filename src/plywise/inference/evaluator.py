@@ -14,7 +14,7 @@ Indices = NDArray[np.int64]
 kernel = jit(_nrt=False, error_model="numpy")
 
 CACHED_NUMBERS, MOST_CACHED = 4_000_000, 65_536
-NO_KEY = -1
+KEY, ROW = range(2)
 
 
 class NetworkEvaluator:
@@ -32,8 +32,10 @@ class NetworkEvaluator:
         self._temperature = float(temperature)
         width = game.num_actions() + 1
         slots = min(MOST_CACHED, CACHED_NUMBERS // width)
-        self._keys, self._cached = np.full(slots, NO_KEY), np.empty((slots, width), np.float32)
-        """Each slot's position, and its priors followed by its value."""
+        self._cached = np.empty((slots, width), np.float32)
+        """A ring, so that a short search touches little of it: priors, and then the value."""
+        self._index = np.zeros((slots + 1, 2), np.int64)
+        """The key of each row of that, and by a key's remainder its row. The last has the count."""
         self._cells, self._actions = all_symmetries(game)
         self.reseed(seed)
 
@@ -46,7 +48,7 @@ class NetworkEvaluator:
         planes = self._planes(states).reshape(count, -1).view(np.int32)
         boards, misses = np.empty_like(planes), np.empty((count, 2), np.int64)
         answers = np.empty((count, self._cached.shape[1]), np.float32)
-        lists = self._keys, self._cached, misses, answers
+        lists = self._index, self._cached, misses, answers
         if new := _look_up(planes, self._factors, self._cells, boards, *lists):
             out = self.model(boards[:new].view(np.float32).reshape(new, rows, columns, depth))
             raw = np.concatenate([out.policy, out.value[:, None], out.lead[:, None]], 1)
@@ -79,7 +81,7 @@ def _look_up(
     factors: Indices,
     cells: Indices,
     boards: NDArray[np.int32],
-    keys: Indices,
+    index: Indices,
     cached: Floats,
     misses: Indices,
     answers: Floats,
@@ -90,14 +92,14 @@ def _look_up(
     depth = len(factors) // area
     for position in range(len(planes)):
         total = 0
-        for index in range(len(factors)):
-            bits = planes[position, index]
-            total += (bits ^ bits >> 23) * factors[index]  # A float's low bits are mostly zeros.
+        for place in range(len(factors)):
+            bits = planes[position, place]
+            total += (bits ^ bits >> 23) * factors[place]  # A float's low bits are mostly zeros.
         key = scramble(total)
-        slot = key % len(keys)
-        if keys[slot] == key:
-            for index in range(cached.shape[1]):
-                answers[position, index] = cached[slot, index]
+        row = index[key % len(cached), ROW]
+        if index[row, KEY] == key:
+            for column in range(cached.shape[1]):
+                answers[position, column] = cached[row, column]
             continue
         symmetry = below(key, len(cells))
         for cell in range(area):
@@ -115,7 +117,7 @@ def _take_in(
     temperature: float,
     lead_weight: float,
     actions: Indices,
-    keys: Indices,
+    index: Indices,
     cached: Floats,
     misses: Indices,
     answers: Floats,
@@ -124,16 +126,17 @@ def _take_in(
     count = actions.shape[1]
     for new in range(len(raw)):
         position, key = misses[new, 0], misses[new, 1]
-        slot, symmetry = key % len(keys), below(key, len(actions))
+        row, symmetry = index[-1, ROW] % len(cached), below(key, len(actions))
         highest, total = raw[new, 0], 0.0
         for action in range(count):
             highest = raw[new, action] if raw[new, action] > highest else highest
         for action in range(count):
             weight = math.exp(np.float32((raw[new, action] - highest) / temperature))
-            cached[slot, actions[symmetry, action]] = weight
+            cached[row, actions[symmetry, action]] = weight
             total += weight
         for action in range(count):
-            answers[position, action] = cached[slot, action] = cached[slot, action] / total
+            answers[position, action] = cached[row, action] = cached[row, action] / total
         value, lead = math.tanh(raw[new, count]), math.tanh(raw[new, count + 1])
-        answers[position, count] = cached[slot, count] = value + lead_weight * (lead - value)
-        keys[slot] = key
+        answers[position, count] = cached[row, count] = value + lead_weight * (lead - value)
+        index[row, KEY], index[key % len(cached), ROW] = key, row
+        index[-1, ROW] += 1

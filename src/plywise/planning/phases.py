@@ -67,7 +67,7 @@ def select(game: Any, forest: Forest, rule: Rule, number: int, slot: int) -> int
         if here.status == WAITING:
             return BLOCKED
         if here.status == DECIDED:
-            back_up(nodes, edges, parent, via, here.player, here.value, 0)
+            back_up(nodes, edges, parent, via, np.int64(here.player), np.float64(here.value), 0)
             return FINISHED
         if node == ROOT and tree.started == 0:
             prepare_root(here, edges, rule, noise)
@@ -141,18 +141,25 @@ def exchange(game: Any, forest: Forest, rule: Rule, evaluated: int, width: int) 
 
 
 @generic
-def move_roots(game: Any, forest: Forest, actions: NDArray[np.int64], results: Floats) -> None:
+def move_roots(
+    game: Any,
+    states: Records,
+    trees: Records,
+    nodes: Records,
+    edges: Records,
+    actions: NDArray[np.int64],
+    results: Floats,
+) -> None:
     """Play each tree's action, if it is not NONE, and keep that subtree.
 
     Each root's result is set: the first player's value if the game is over, and NaN if not.
     """
     for number in range(len(actions)):
-        state = forest.states[number]
+        state = states[number]
         if actions[number] != NONE:
             game.step(state, actions[number])
-            tree = forest.trees[number]
-            tree.has_moves = False
-            keep_subtree(tree, forest.nodes[number], forest.edges[number], actions[number])
+            trees[number].has_moves = False
+            keep_subtree(trees[number], nodes[number], edges[number], actions[number])
         over, value = game.outcome(state)
         results[number] = value * (1 - 2 * game.to_play(state)) if over else np.nan
 

@@ -79,8 +79,10 @@ class Search:
 
     def advance(self, actions: ArrayLike) -> None:
         """Play a legal move in each game, or −1 for none, and keep the subtree below it."""
-        moves = np.full(len(self.results), actions, np.int64)
-        self._move_roots(self.forest, moves, self.results)
+        forest, moves = self.forest, np.full(len(self.results), actions, np.int64)
+        self._move_roots(
+            forest.states, forest.trees, forest.nodes, forest.edges, moves, self.results
+        )
 
     def set_position(self, position: Position, tree: int = 0, moves: Mask | None = None) -> None:
         """Move one tree to `position`, keeping what it knows if that is a few moves on.

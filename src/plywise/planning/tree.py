@@ -57,7 +57,7 @@ TREE = np.dtype(
         ("has_moves", "i8"),  # Whether the root is to get the forest's `root_moves`.
     ]
 )
-LEAF = np.dtype([("tree", "i4"), ("parent", "i4"), ("via", "i4"), ("node", "i4"), ("player", "i4")])
+LEAF = np.dtype([("tree", "i8"), ("parent", "i8"), ("via", "i8"), ("node", "i8"), ("player", "i8")])
 """A position that waits for the evaluator. Its node is NONE when the tree has no room for it."""
 
 

@@ -21,6 +21,7 @@ def new_trainer(game: str, settings: SelfPlaySettings, resources: Resources) -> 
     from plywise.learning.selfplay.trainer import SelfPlayTrainer  # PyTorch is slow to import.
 
     rules = open_game(game, settings.game)
-    trainer = SelfPlayTrainer(rules.name, rules.source, settings, resources, frame)
+    with rules.explaining_faults():
+        trainer = SelfPlayTrainer(rules.name, rules.source, settings, resources, frame)
     trainer.advance = rules.explaining_faults()(trainer.advance)  # type: ignore[method-assign]
     return trainer

@@ -18,7 +18,7 @@ from plywise.inference.evaluator import NetworkEvaluator
 from plywise.inference.model import Model, sample_boards
 from plywise.inference.network import Arrays
 from plywise.learning.selfplay.devices import Hardware, choose_hardware
-from plywise.learning.selfplay.games import Job
+from plywise.learning.selfplay.games import Job, play_by_moves
 from plywise.learning.selfplay.learner import Learner
 from plywise.learning.selfplay.network import TorchNetwork
 from plywise.learning.selfplay.replay import Batch, Games, Replay
@@ -80,6 +80,10 @@ class SelfPlayTrainer:
         self._round: Iterator[Figures | None] = iter(())
         self._recent: list[tuple[float, int]] = []
         self.workers = _start_workers(resources, hardware)
+        if isinstance(self.workers, Processes):  # Compile once, and not in every worker.
+            brief = settings.search.model_copy(update={"simulations": 1})
+            job = Job(rules, settings.model_copy(update={"search": brief}), self._rival, 1, 0)
+            next(play_by_moves(job), None)
 
     def _new_learner(self, hardware: Hardware) -> Learner:
         weights = TorchNetwork(self.network, self.settings.seed)
