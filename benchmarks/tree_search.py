@@ -3,7 +3,6 @@
 Each side searches the same positions from a fresh tree. The network's share of self-play follows.
 """
 
-import copy
 import gc
 import time
 from functools import partial
@@ -13,14 +12,15 @@ from timing import cpu_seconds, side_by_side
 # isort: split
 import numpy as np
 import pyspiel
-import torch
 from open_spiel.python.algorithms import mcts
-from plywise.learning.selfplay.evaluator import NetworkEvaluator
 
+from plywise import models
+from plywise.formats.weights import read_weights
 from plywise.games.connect4 import ConnectFour
 from plywise.games.go import Go
 from plywise.games.twoplayer import Position
-from plywise.learning.selfplay.network import new_network
+from plywise.inference.evaluator import NetworkEvaluator
+from plywise.inference.model import Model
 from plywise.learning.selfplay.settings import NetworkSettings
 from plywise.planning.evaluators import Rollouts
 from plywise.planning.search import Search
@@ -84,21 +84,20 @@ class Timed:
         return result
 
 
-def network_share(title, dtype=None):
-    """64 games at once with a 4×32 network. A `dtype` runs it wholly in PyTorch."""
+def network_share(title, quantise):
+    """64 games at once with the shipped network."""
     game, moves = Go(), 12
-    network = new_network(game, NetworkSettings(blocks=4, channels=32))
-    evaluator = NetworkEvaluator(game, copy.deepcopy(network))
-    if dtype:
-        evaluator._network, evaluator._dtype = network.to(dtype), dtype
+    weights = read_weights(models.shipped("go"), "go")
+    network = NetworkSettings(**weights.config["network"]).network_for(game)
+    evaluator = NetworkEvaluator(Model(network, weights.arrays, quantise))
     search = Search(game, evaluator, Rule(considered=16), games=64, simulations=24)
     for _ in range(20):
         search.advance(search.run(2).actions)
-    inner = evaluator._network = Timed(evaluator._network)
+    inner = evaluator.model = Timed(evaluator.model)
     outer = search.evaluator = Timed(evaluator)
     total = cpu_seconds(lambda: [search.advance(search.run(24).actions) for _ in range(moves)])
     print(
-        f"4x32 network, {title}: {64 * 24 * moves / total:,.0f} simulations a second; "
+        f"{title}: {64 * 24 * moves / total:,.0f} simulations a second; "
         f"{inner.seconds / total:.0%} in the network, {outer.seconds / total:.0%} with its planes"
     )
 
@@ -121,9 +120,8 @@ def main():
             theirs, 1.5, simulations, ConstantForOpenSpiel(), False, child_selection_fn=puct
         )
         race("Go 9x9, constant", game, theirs, constant(game), bot, simulations)
-    network_share("float32", torch.float32)
-    network_share("bfloat16", torch.bfloat16)
-    network_share("as chosen for this processor")
+    network_share("float32", False)
+    network_share("8 bits", True)
 
 
 if __name__ == "__main__":

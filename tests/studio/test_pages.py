@@ -186,7 +186,7 @@ def test_a_record_is_opened_reviewed_and_saved_and_its_words_stay_text(visitor):
 
 def test_a_run_is_started_stopped_resumed_compared_and_watched(visitor, studio):
     other = f"a&b $x$ {len(list(studio.folder.glob('runs/*')))}"
-    with create_run("snake", {"loss": MARKUP}, "", studio.folder / "runs" / other) as run:
+    with create_run("snake", {"loss": MARKUP}, "", {}, studio.folder / "runs" / other) as run:
         run.add_metrics({"episode": 1, "steps": 5, "seconds": 1, "loss": 2})
     page = visitor.open("training")
     visitor.sees(f"{MARKUP} 2")

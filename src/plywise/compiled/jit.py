@@ -41,8 +41,8 @@ def compile_into(folder: Path | None, function: F, **options: Any) -> F:
 
 
 def _with_a_deep_stack(work: Callable[..., Any], *args: Any) -> Any:
-    """Python maps and unmaps a chunk of its stack whenever a call crosses that chunk's end, which
-    Numba's deep loops do millions of times. This function's outsize frame gets a chunk with room."""
+    """Python maps and unmaps a chunk of its stack whenever a call crosses that chunk's end, as
+    Numba's deep loops keep doing. This function's outsize frame gets a chunk with room to spare."""
     return work(*args)
 
 

@@ -67,7 +67,7 @@ def select(game: Any, forest: Forest, rule: Rule, number: int, slot: int) -> int
         if here.status == WAITING:
             return BLOCKED
         if here.status == DECIDED:
-            back_up(nodes, edges, parent, via, np.int64(here.player), np.float64(here.value), 0)
+            back_up(nodes, edges, parent, via, int(here.player), np.float64(here.value), 0)
             return FINISHED
         if node == ROOT and tree.started == 0:
             prepare_root(here, edges, rule, noise)

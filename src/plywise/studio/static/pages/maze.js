@@ -110,7 +110,7 @@ export default async function page() {
     if (!shown.sweep) return h("p.note", "Sweep 0 is the first guess: every value is 0.");
     if (!shown.update) return h("p.note", "Choose Inspect, and tap a free cell.");
     const { actions, cell } = shown.update;
-    const best = Math.max(...actions.map(({ value }) => value ?? -Infinity));
+    const best = Math.max(...actions.map(({ value }) => value));
     const lines = actions.map(({ action, reward, outcomes, value }) => {
       const term = (next) =>
         (next.chance < 1 ? `${figure(next.chance)} × ` : "") + figure(next.value);
@@ -131,8 +131,10 @@ export default async function page() {
       h(
         "p",
         "The new value is the largest: ",
-        h("b", `V = ${figure(best === -Infinity ? null : best)}`),
+        h("b", `V = ${figure(best)}`),
       ),
+      shown.values[cell[0]][cell[1]] === null &&
+        h("p.note", "No goal can be reached from here, so it falls for ever, to V = −∞."),
     ];
   }
 
