@@ -162,7 +162,9 @@ def test_an_archive_is_measured_before_it_is_unpacked():
 
 
 @pytest.mark.parametrize("method", Method)
-@pytest.mark.parametrize("name", ["Taxi-v4", "CliffWalking-v1"])
+@pytest.mark.parametrize(
+    "name", [next(env for env in gymnasium.registry if env.startswith("Taxi")), "CliffWalking-v1"]
+)
 def test_gymnasiums_own_games_pay_what_the_values_say(plywise, method, name):
     (row,) = plywise("solve", f"gym:{name}", "--method", method, "--json").rows
     env = gymnasium.make(name, max_episode_steps=50)

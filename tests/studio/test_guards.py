@@ -119,7 +119,7 @@ def test_bad_requests_get_a_clear_refusal(client, path, question):
 
 
 def test_a_run_of_a_python_file_is_listed_and_not_resumed(studio, client):
-    with create_run("game.py:Game", {}, "", studio.folder / "runs" / "own"):
+    with create_run("game.py:Game", {}, "", {}, studio.folder / "runs" / "own"):
         pass
     assert "own" in [run["name"] for run in client.get("/api/runs").json()["runs"]]
     reply = client.post("/api/runs/resume", json={"run": "own", "minutes": 1})
