@@ -9,7 +9,7 @@ import timing  # isort: skip
 import numpy as np
 from plain_enumeration import most_lines
 
-from plywise.games.blockblast import Dealer, Game, Position, Rules
+from plywise.games.blockblast import Dealer, Game, Puzzle, Rules
 from plywise.games.blockblast.board import clear, pack, unpack
 from plywise.games.blockblast.pieces import STANDARD
 from plywise.planning import choose_action
@@ -36,7 +36,7 @@ def from_games(count, rng):
 def scattered(count, rng, share):
     boards = (clear(pack(rng.random((8, 8)) < share))[0] for _ in range(count))
     hands = rng.choice(STANDARD.words, (count, 3), p=STANDARD.chances).tolist()
-    return [Position(board, tuple(hand)) for board, hand in zip(boards, hands, strict=True)]
+    return [Puzzle(board, tuple(hand)) for board, hand in zip(boards, hands, strict=True)]
 
 
 def compare(name, positions):

@@ -30,9 +30,7 @@ def main():
     parser.add_argument("--positions", type=int, default=1000)
     options = parser.parse_args()
     rules, solver = twoplayer.open_game("connect4"), BitBully(opening_book="12-ply-dist")
-    with twoplayer.open_player(
-        rules, twoplayer.Agent(options.agent, options.simulations)
-    ) as player:
+    with rules.open_player(twoplayer.Agent(options.agent, options.simulations)) as player:
         for name in options.sets:
             worsened = []
             for line in (DATA / name).read_text().splitlines()[: options.positions]:

@@ -20,10 +20,10 @@ from stable_baselines3 import DQN
 import plywise.envs  # noqa: F401
 from plywise.arena import evaluate
 from plywise.arena.snake import MEASURES
-from plywise.catalog import snake
+from plywise.catalog import snake, training
 from plywise.catalog.training import Budget, Resources, train
 from plywise.formats import runs
-from plywise.learning.driver import Sitting
+from plywise.learning.driver import Driver
 from plywise.learning.trainer import Progress
 
 ENDLESS = Progress(0, None, math.inf, lambda: False)
@@ -66,11 +66,11 @@ def classic(folder):
     status = train("snake", "classic", Budget(episodes=1100), folder, overrides={"seed": SEEDS[0]})
     report = evaluate("classic", snake.contestant(str(folder)), MEASURES, 2000, seed=SEEDS[0])
     print(f"classic after 1,100 episodes: mean score {report.estimates['score'].value:.1f}")
-    settings = snake.training_settings("snake", "classic", {"seed": SEEDS[0]})
+    settings = training.settings_for("snake", "classic", {"seed": SEEDS[0]})
     peer = DQN("MlpPolicy", gymnasium.make("plywise/Snake-v0"), seed=SEEDS[0], **SB3_CLASSIC)
     peer.learn(500)
-    with closing(snake.new_trainer("snake", settings, Resources())) as trainer:
-        sitting, steps = Sitting(status.run, trainer), 2000
+    with closing(training.new_trainer("snake", settings, Resources())) as trainer:
+        driver, steps = Driver(status.run, trainer), 2000
         assert len(trainer.learner.replay) == settings.replay_size
         seconds = timing.side_by_side(
             {
@@ -79,7 +79,7 @@ def classic(folder):
             }
         )
         start = time.perf_counter()
-        sitting.save()
+        driver.save()
         saving = time.perf_counter() - start
     for name, taken in seconds.items():
         print(f"{name}: {steps / taken:,.0f} steps/s")

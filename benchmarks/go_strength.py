@@ -31,8 +31,8 @@ SHARES_OF_THE_TIME = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 def win_rate(agent, games, options):
     program = shutil.which("gnugo") or "/usr/games/gnugo"
     rules = twoplayer.open_game("go", {"size": options.size})
-    match = twoplayer.Match(rules, twoplayer.Agent(f"gtp:{program} {GNU_GO}"), folder=options.save)
-    contestant = match.contestant(twoplayer.Agent(agent, options.simulations))
+    match = twoplayer.Match(against=twoplayer.Agent(f"gtp:{program} {GNU_GO}"), save=options.save)
+    contestant = rules.contestant(twoplayer.Agent(agent, options.simulations), match)
     share = evaluate(agent, contestant, {"wins": rate}, games, options.seed).estimates["wins"]
     low, high = share.interval
     print(f"{agent}: won {share.value:.0%} of {games} ({low:.0%} to {high:.0%})", flush=True)

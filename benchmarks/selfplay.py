@@ -15,9 +15,10 @@ import numpy as np
 from safetensors.torch import load_file
 
 from plywise import models
-from plywise.catalog import twoplayer
+from plywise.catalog import training
 from plywise.catalog.training import Resources
 from plywise.learning.selfplay.games import Job, play_games
+from plywise.learning.selfplay.parcel import Parcel
 from plywise.learning.trainer import Progress
 
 GAMES = 64
@@ -25,8 +26,8 @@ GAMES = 64
 
 def trainer_with(workers):
     """The default trainer, from the shipped weights, so that its games are of the usual length."""
-    settings = twoplayer.training_settings("go", None, {"rating_games": 0, "games_at_once": 16})
-    trainer = twoplayer.new_trainer("go", settings, Resources(workers))
+    settings = training.settings_for("go", None, {"rating_games": 0, "games_at_once": 16})
+    trainer = training.new_trainer("go", settings, Resources(workers))
     for network in (trainer.learner.network, trainer.learner.average):
         network.load_state_dict(load_file(models.shipped("go")))
     return closing(trainer)
@@ -35,7 +36,9 @@ def trainer_with(workers):
 def costs():
     with trainer_with(1) as trainer:
         learning, rng = trainer.settings.learner, np.random.default_rng(0)
-        job = Job(trainer.rules, trainer.settings, trainer.learner.average.arrays(), GAMES, 0)
+        job = Job(
+            Parcel(trainer.game), trainer.settings, trainer.learner.average.arrays(), GAMES, 0
+        )
         play_games(job._replace(games=1))
         played = []
         playing = cpu_seconds(lambda: played.append(play_games(job)))

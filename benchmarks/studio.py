@@ -31,12 +31,10 @@ def keep_asking(link, requests, seconds):
     """Each reply's status and wait. A client pauses between requests, as a quick person does."""
     replies, deadline = [], time.perf_counter() + seconds
     with httpx.Client(base_url=link, timeout=300, trust_env=False) as client:
-        for path, question in itertools.cycle(requests):
+        for path, body in itertools.cycle(requests):
             if (start := time.perf_counter()) > deadline:
                 return replies
-            replies.append(
-                (client.post(path, json=question).status_code, time.perf_counter() - start)
-            )
+            replies.append((client.post(path, json=body).status_code, time.perf_counter() - start))
             time.sleep(PAUSE)
     return replies
 
@@ -50,8 +48,8 @@ def measure(link, screens, seconds):
             ("snake/play", {"headings": "11"}),
             ("twoplayer/view", {"game": "go", "moves": [40]}),
         ]
-        for path, question in [*quick, (SEARCH[0], {"game": "go"})]:
-            client.post(path, json=question).raise_for_status()
+        for path, body in [*quick, (SEARCH[0], {"game": "go"})]:
+            client.post(path, json=body).raise_for_status()
         _, *waits = (screenshot_to_plan(client, s.read_bytes()) for s in [SCREEN, *screens])
     print(f"screenshot to plan: median {statistics.median(waits):.2f} s, worst {max(waits):.2f} s")
 

@@ -22,9 +22,9 @@ from plywise.games.twoplayer import Position
 from plywise.inference.evaluator import NetworkEvaluator
 from plywise.inference.model import Model
 from plywise.learning.selfplay.settings import NetworkSettings
-from plywise.planning.evaluators import Rollouts
-from plywise.planning.search import Search
-from plywise.planning.selection import Rule
+from plywise.planning.search.evaluators import Rollouts
+from plywise.planning.search.rule import Rule
+from plywise.planning.search.search import Search
 
 OPENING = (24, 3, 30, 4)
 

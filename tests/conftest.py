@@ -34,6 +34,12 @@ def plywise(capsys):
     return run
 
 
+@pytest.fixture
+def plywise_command(plywise):
+    """The same, for tests that import the package by its name."""
+    return plywise
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """Real files that belong to others, and so are kept outside the repository."""

@@ -157,7 +157,10 @@ def python_go(n):
     from plywise.catalog import twoplayer
 
     def work():
-        position, agent = twoplayer.read_record(f"go-{n}.sgf").end, twoplayer.Agent()
+        position, agent = (
+            twoplayer.open_game("go").read_record(f"go-{n}.sgf").end,
+            twoplayer.Agent(),
+        )
         rules = twoplayer.open_game("go", {"size": RECORDS[n]})
         twoplayer.analyse(position, twoplayer.load_judge(rules, agent), agent)
 

@@ -1,1 +1,19 @@
-"""Planning and learning in games, fast enough for a laptop."""
+"""Planning and learning in games. Nothing heavy is imported until one of these is used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from plywise.api import evaluate, load, make, play, resume, train
+
+__all__ = ["evaluate", "load", "make", "play", "resume", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        return getattr(import_module("plywise.api"), name)
+    raise AttributeError(f"module 'plywise' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

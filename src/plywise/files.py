@@ -4,13 +4,14 @@ import errno
 import os
 import secrets
 import shutil
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from plywise.errors import PlywiseError
+from plywise.errors import InputError, PlywiseError
 
 DRAFT = ".plywise-draft-"
 PAUSES_FOR_A_READER = (0.05, 0.2, 1.0, 3.0)
@@ -70,6 +71,14 @@ def unused_name(path: Path) -> Path:
     return next(name for name in numbered if not os.path.lexists(name))
 
 
+def protect_inputs(outputs: Iterable[Path | None], inputs: Iterable[str]) -> None:
+    """Refuse an output that is an input, under any of its names or as standard input."""
+    read = {_identity(source) for source in inputs} - {None}
+    for path in outputs:
+        if path and _identity(path) in read:
+            raise InputError(f"{path}: this would overwrite an input; choose another name")
+
+
 def remove_drafts(folder: Path) -> None:
     """Clear up after a writer that was killed, in a folder that nobody else is writing to."""
     for draft in folder.glob(f"{DRAFT}*"):
@@ -85,3 +94,10 @@ def _move(draft: Path, target: Path) -> None:
             return
         time.sleep(pause)
     draft.replace(target)
+
+
+def _identity(file: str | Path) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        found = os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat()
+        return found.st_dev, found.st_ino
+    return None

@@ -5,13 +5,12 @@ from itertools import permutations, product
 from pathlib import Path
 
 import numpy as np
+from textbook.lookahead import placements
 
 from plywise.games.blockblast import PIECES
 from plywise.games.blockblast.board import unpack
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "blockblast.txt"
-LINES = [frozenset((r, c) for c in range(8)) for r in range(8)]
-LINES += [frozenset((r, c) for r in range(8)) for c in range(8)]
 ODD_SHAPES = ["########", "#/#/#/#/#/#/#/#", "#.#/###", "#..#", ".#./###/.#.", "#.#/.../#.#"]
 
 
@@ -28,33 +27,6 @@ def cells(array):
 def hand_cells(hand):
     shapes = [(PIECES[p] if p >= 0 else None) if isinstance(p, int) else p for p in hand]
     return tuple(None if piece is None else cells(piece) for piece in shapes)
-
-
-@cache
-def positions_of(piece):
-    moved = {at: frozenset((r + at[0], c + at[1]) for r, c in piece) for at in np.ndindex(8, 8)}
-    return [(at, covers) for at, covers in moved.items() if max(map(max, covers)) < 8]
-
-
-def placements(board, piece):
-    """Each legal (row, col), with the board after it and the lines that it clears."""
-    for at, covers in positions_of(piece):
-        if board.isdisjoint(covers):
-            filled = board | covers
-            full = [line for line in LINES if line <= filled]
-            yield at, filled.difference(*full), len(full)
-
-
-def bellman(board, hand, depth, gamma):
-    """The value, and the first action that reaches it."""
-    best, choice = 0, None
-    for slot, piece in enumerate(hand if depth else ()):
-        rest = (*hand[:slot], None, *hand[slot + 1 :])
-        for at, after, lines in placements(board, piece) if piece else ():
-            value = lines + gamma * bellman(after, rest, depth - 1, gamma)[0]
-            if choice is None or value > best:
-                best, choice = value, (slot, *at)
-    return best, choice
 
 
 def final_boards(board, pieces):

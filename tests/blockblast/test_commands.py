@@ -9,7 +9,7 @@ from PIL import Image
 
 from plywise.compiled.cache import SUFFIX, cache_folder
 from plywise.formats.blockblast import format_position, parse_position
-from plywise.games.blockblast import Game, Position
+from plywise.games.blockblast import Game, Puzzle
 
 SCREEN = EXAMPLE.with_suffix(".png")
 
@@ -39,7 +39,7 @@ def test_json_has_the_promised_keys(plywise):
 
 @pytest.mark.parametrize("words", [["--goal", "score"], ["--agent", "dp2"], []])
 def test_every_plan_replays(plywise, tmp_path, words):
-    positions = [Position.from_arrays(*found) for found in generated_positions(25, seed=7)]
+    positions = [Puzzle.from_arrays(*found) for found in generated_positions(25, seed=7)]
     files = [tmp_path / f"{index}.txt" for index in range(len(positions))]
     for file, position in zip(files, positions, strict=True):
         file.write_text(format_position(position))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from blockblast.reference import EXAMPLE, bellman, cells, generated_positions, hand_cells, shape
+from blockblast.reference import EXAMPLE, cells, generated_positions, hand_cells, shape
+from textbook.lookahead import bellman
 
 from plywise.errors import InputError
 from plywise.formats.blockblast import parse_position

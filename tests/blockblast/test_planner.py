@@ -4,7 +4,7 @@ from blockblast import reference
 from blockblast.reference import cells, final_boards, generated_positions, hand_cells, shape
 
 from plywise.catalog.blockblast import Setup, contestant, load_agent
-from plywise.games.blockblast import PIECES, Dealer, Game, Move, Position, Rules
+from plywise.games.blockblast import PIECES, Dealer, Game, Move, Puzzle, Rules
 from plywise.games.blockblast.board import clear, pack, unpack
 from plywise.games.blockblast.pieces import STANDARD, piece_set
 from plywise.planning import plan_hand
@@ -23,7 +23,7 @@ def settled(count, seed):
     for board, hand in generated_positions(count, seed):
         board = unpack(clear(pack(board))[0])
         if any(hand_cells(hand)):
-            yield board, hand, Position.from_arrays(board, hand)
+            yield board, hand, Puzzle.from_arrays(board, hand)
 
 
 @pytest.mark.parametrize("must_clear", [False, True])
@@ -39,7 +39,7 @@ def test_the_search_meets_every_final_board(must_clear):
 def test_the_shortlist_holds_the_lowest_scores():
     rng = np.random.default_rng(0)
     weights = rng.integers(-9, 9, COUNTS).astype(np.float32)
-    position = Position.from_arrays(np.tri(8, k=-3), [3, 20, 30])
+    position = Puzzle.from_arrays(np.tri(8, k=-3), [3, 20, 30])
 
     def scores(keep):
         boards = np.unique(shortlist(*position[:2], weights, keep, False)[0])
@@ -80,7 +80,7 @@ def test_the_best_partial_plan_places_most_pieces_and_then_clears_most_lines():
 
 
 def test_other_plans_leave_other_boards():
-    position = Position.from_arrays(np.tri(8, k=-2), [1, 12, 25])
+    position = Puzzle.from_arrays(np.tri(8, k=-2), [1, 12, 25])
     options = Planner(shipped_value(Goal.SURVIVE)).options(position, 3)
     assert len({position.replay(option.moves)[-1].after.board for option in options}) == 3
     assert [option.cost for option in options] == sorted(option.cost for option in options)
@@ -90,7 +90,7 @@ def test_the_goal_score_clears_a_line_for_a_combo_whenever_it_can():
     rng, clears = np.random.default_rng(5), []
     for _ in range(60):
         board, hand = rng.random((8, 8)) < 0.1, rng.integers(len(PIECES), size=3).tolist()
-        position = Position.from_arrays(board, hand)
+        position = Puzzle.from_arrays(board, hand)
         steps = position.replay(plan_hand(board, hand, "score", combo=50))
         clears.append(any(step.lines for step in steps))
         assert clears[-1] == can_clear(*position[:2])
@@ -102,7 +102,7 @@ def test_can_clear_agrees_with_trying_everything():
     for _ in range(60):
         board = unpack(clear(pack(rng.random((8, 8)) < 0.42))[0])
         hand = rng.integers(10, len(PIECES), size=3).tolist()
-        answers.append(can_clear(*Position.from_arrays(board, hand)[:2]))
+        answers.append(can_clear(*Puzzle.from_arrays(board, hand)[:2]))
         assert answers[-1] == reference.can_clear(cells(board), hand_cells(hand))
     assert 5 < sum(answers) < 55
 

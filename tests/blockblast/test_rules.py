@@ -6,7 +6,7 @@ from blockblast import reference
 from blockblast.reference import cells, generated_positions, hand_cells, shape
 
 from plywise.errors import InputError
-from plywise.games.blockblast import PIECES, Combo, Dealer, Game, Move, Points, Position, Rules
+from plywise.games.blockblast import PIECES, Combo, Dealer, Game, Move, Points, Puzzle, Rules
 from plywise.games.blockblast.board import can_place_all
 from plywise.games.blockblast.game import ILLEGAL, is_over, step
 from plywise.games.blockblast.pieces import STANDARD, piece_set, piece_word
@@ -28,7 +28,7 @@ def test_the_41_pieces_are_closed_under_turning_and_mirroring():
 
 def test_every_move_matches_the_plain_rules():
     for board, hand in generated_positions(150, seed=0):
-        position = Position.from_arrays(board, hand)
+        position = Puzzle.from_arrays(board, hand)
         expected = {
             (slot, *at): (after, lines)
             for slot, piece in enumerate(hand_cells(hand))
@@ -43,7 +43,7 @@ def test_every_move_matches_the_plain_rules():
 def test_crossing_lines_clear_together():
     board = np.zeros((8, 8), bool)
     board[0, 1:] = board[1:, 0] = True
-    played = Position.from_arrays(board, [DOT, None, None]).play((0, 0, 0))
+    played = Puzzle.from_arrays(board, [DOT, None, None]).play((0, 0, 0))
     assert (played.lines, played.after.board, played.points) == (2, 0, 1 + 20 + 300)
 
 
@@ -51,7 +51,7 @@ def test_a_piece_that_fits_only_after_a_clear_is_playable():
     board = np.indices((8, 8)).sum(0) % 2 == 0
     board[:3] = rows_but_last_column(3)[:3]
     game = Game()
-    start = Position.from_arrays(board, [BIG, shape("#/#/#"), None])
+    start = Puzzle.from_arrays(board, [BIG, shape("#/#/#"), None])
     game.state[:4] = start.board, *start.hand
     assert {move.slot for move in game.position.legal_moves()} == {1}
     assert game.play((1, 0, 7)).lines == 3
@@ -67,7 +67,7 @@ def test_points_for_a_clear(lines, base):
     board = rows_but_last_column(lines)
     board[7, 0], board[:lines, 0] = lines < 7, True
     board[7, 1] = False
-    position = Position.from_arrays(board, [np.ones((lines, 1)), DOT, DOT]).with_combo(4)
+    position = Puzzle.from_arrays(board, [np.ones((lines, 1)), DOT, DOT]).with_combo(4)
     played = position.play((0, 0, 7))
     assert played.lines == lines
     assert played.points == lines + 5 * base + 300 * (played.after.board == 0)
@@ -75,7 +75,7 @@ def test_points_for_a_clear(lines, base):
 
 
 def test_the_combo_is_lost_when_its_counter_runs_out():
-    position = Position.from_arrays(np.zeros((8, 8)), [DOT] * 3).with_combo(7)
+    position = Puzzle.from_arrays(np.zeros((8, 8)), [DOT] * 3).with_combo(7)
     steps = position.replay([Move(slot, 0, slot) for slot in range(3)], Points(per_cell=5))
     assert [played.after.combo for played in steps] == [(7, 2), (7, 1), (0, 0)]
     assert [played.points for played in steps] == [5, 5, 5]
@@ -100,7 +100,7 @@ def test_a_game_keeps_the_totals_of_its_steps():
 @pytest.mark.parametrize("move", [(0, 7, 7), (1, 0, 0), (3, 0, 0), (0, -1, 0), (0, 0, 8)])
 def test_an_illegal_move_is_refused(move):
     with pytest.raises(InputError):
-        Position.from_arrays(np.zeros((8, 8)), [BIG, None, DOT]).play(move)
+        Puzzle.from_arrays(np.zeros((8, 8)), [BIG, None, DOT]).play(move)
 
 
 def test_an_illegal_action_changes_nothing():

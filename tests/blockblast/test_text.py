@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from plywise.catalog.blockblast import read_position
 from plywise.errors import InputError
 from plywise.formats.blockblast import format_position, parse_position
-from plywise.games.blockblast import Position
+from plywise.games.blockblast import Puzzle
 
 CLEAN = EXAMPLE.read_text()
 BOARD = CLEAN[: 9 * 8]
@@ -65,7 +65,7 @@ def test_the_clean_file_is_read_cell_for_cell():
 
 def test_used_slots_and_odd_pieces_go_there_and_back():
     for board, hand in generated_positions(60, seed=1):
-        position = Position.from_arrays(board, hand)
+        position = Puzzle.from_arrays(board, hand)
         assert parse_position(format_position(position)) == position
 
 

@@ -5,7 +5,7 @@ import torch
 from plywise.catalog.training import Budget, Resources, resume, train
 from plywise.formats.weights import Weights, read_weights
 from plywise.learning.blockblast.experience import typical_boards
-from plywise.learning.blockblast.networks import Judges
+from plywise.learning.blockblast.networks import CostNetworks
 from plywise.planning.blockblast.value import BoardValue, log_costs
 
 SMALL = {"hidden_layers": [32, 16], "hands_per_episode": 16, "batch_size": 64, "replay_size": 4096}
@@ -13,7 +13,7 @@ SMALL = {"hidden_layers": [32, 16], "hands_per_episode": 16, "batch_size": 64, "
 
 def test_compiled_code_computes_what_pytorch_trained():
     boards = typical_boards(0)
-    judges = Judges((32, 16), boards, seed=0)
+    judges = CostNetworks((32, 16), boards, seed=0)
     with torch.no_grad():
         judges.layers[2].weight *= 100
         expected = judges(boards[:64])[0].numpy()

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from textbook.dqn import bellman_target
 from torch import nn
 
 from plywise.games.snake import Boards
@@ -78,6 +79,19 @@ def test_a_truncation_bootstraps_from_its_own_episodes_last_observation():
     best_at = learner.target(np.eye(4, dtype="f")).max(axis=1)
     assert set(actions) == {0, 1}
     assert targets == pytest.approx(-1 + 0.5 * best_at[actions])  # Right led to B, left to A.
+
+
+def test_without_a_trace_the_targets_are_the_textbooks():
+    settings = QSettings(envs=8, replay_size=8, batch_size=8, gamma=0.9, trace=0)
+    replay, rng = Replay(settings, (1,), 3), np.random.default_rng(3)
+    rewards, following, ends = rng.normal(size=8), rng.normal(size=(8, 1)), rng.random(8) < 0.4
+    replay.add_choices(np.arange(8, dtype="f")[:, None], np.zeros(8, int), np.ones(8, bool))
+    replay.add_results(rewards, ends, following, np.ones((8, 3), bool))
+    frozen = nn.Linear(1, 3).requires_grad_(False)
+    names, _, targets = replay.sample(rng, lambda seen: frozen(torch.tensor(seen)).numpy())
+    batch = torch.tensor(rewards), torch.tensor(following).float(), torch.tensor(ends)
+    expected = bellman_target(frozen, *batch, 0.9).numpy()
+    assert targets == pytest.approx(expected[names[:, 0].astype(int)], abs=1e-5)
 
 
 def test_lambda_returns_follow_greedy_actions_round_the_ring():

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from plywise.catalog import gym, snake
+from plywise.catalog import training
 from plywise.catalog.training import Budget, Resources, resume, train
 from plywise.formats.weights import read_weights
 from plywise.learning.dqn.snake import SnakeWorld
-from plywise.learning.driver import Sitting
+from plywise.learning.driver import Driver
 from plywise.learning.trainer import Progress
 
 SMALL = {"envs": 32, "update_every": 64, "updates": 2, "target_every": 128, "batch_size": 32}
@@ -21,7 +21,7 @@ ENDLESS = Progress(0, None, 1, lambda: False)
 
 @pytest.fixture(autouse=True)
 def in_a_folder_without_curves(monkeypatch, tmp_path):
-    monkeypatch.setattr(Sitting, "_draw_curves", lambda self: None)
+    monkeypatch.setattr(Driver, "_draw_curves", lambda self: None)
     monkeypatch.chdir(tmp_path)
 
 
@@ -53,8 +53,8 @@ def test_twenty_episodes_and_twenty_more_are_forty(game, preset, changes):
 
 def test_agents_in_one_process_each_reproduce_from_their_own_seed():
     def new(seed):
-        settings = snake.training_settings("snake", "classic", {"seed": seed, "batch_size": 8})
-        return snake.new_trainer("snake", settings, Resources())
+        settings = training.settings_for("snake", "classic", {"seed": seed, "batch_size": 8})
+        return training.new_trainer("snake", settings, Resources())
 
     with closing(new(1)) as first, closing(new(2)) as other, closing(new(1)) as again:
         for _ in range(60):
@@ -95,8 +95,8 @@ def test_a_students_file_trains_resumes_and_plays(plywise):
     assert shapes == [128, 128, 64, 1]
     assert plywise("resume", "--latest", "--episodes", 50, "--json").rows[0]["episode"] == 55
     assert plywise("eval", "snake", "--agent", run, "--games", 3, "--json").rows[0]["score"] <= 22
-    again = snake.training_settings("snake", run / "config.yaml", {})
-    assert again == snake.training_settings("snake", "config.yaml", {"size": 5})
+    again = training.settings_for("snake", run / "config.yaml", {})
+    assert again == training.settings_for("snake", "config.yaml", {"size": 5})
 
 
 def test_classic_has_a_row_of_figures_for_each_episode():
@@ -149,8 +149,8 @@ def test_an_environment_in_the_working_directory_plays_under_either_id(plywise, 
 
 
 def test_memory_stays_flat():
-    settings = gym.training_settings("gym:CartPole-v1", None, {"learning_rate": 1e-9})
-    with closing(gym.new_trainer("gym:CartPole-v1", settings, Resources())) as trainer:
+    settings = training.settings_for("gym:CartPole-v1", None, {"learning_rate": 1e-9})
+    with closing(training.new_trainer("gym:CartPole-v1", settings, Resources())) as trainer:
 
         def held_at(steps):
             while trainer.steps < steps:
@@ -168,7 +168,7 @@ def test_memory_stays_flat():
 
 @pytest.mark.parametrize(("preset", "is_end"), [("default", True), ("classic", False)])
 def test_starving_is_a_true_end_only_where_the_agent_sees_its_hunger(preset, is_end):
-    settings = snake.training_settings("snake", preset, {"size": 8, "envs": 1})
+    settings = training.settings_for("snake", preset, {"size": 8, "envs": 1})
     with closing(SnakeWorld(settings)) as world:
         while world.position().outcome == "playing":
             (reward,), (terminated,), (truncated,) = world.step(np.array([0]))

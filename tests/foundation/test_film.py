@@ -12,7 +12,10 @@ def picture(number):
 
 
 def saved(numbers, path):
-    Film(Frame(str, lambda number=number: picture(number)) for number in numbers).save(path, 0.05)
+    with path.open("wb") as file:
+        Film(Frame(str, lambda number=number: picture(number)) for number in numbers).write(
+            file, 0.05
+        )
     with Image.open(path) as gif:
         assert gif.info["loop"] == 0
         frames = ImageSequence.Iterator(gif)

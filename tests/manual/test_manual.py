@@ -2,19 +2,18 @@
 
 import io
 import re
+import runpy
 import shlex
 import shutil
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import pytest
-import typer
 from search.reference import gnugo
 
 from plywise import catalog
-from plywise.catalog import blockblast, gym, snake, twoplayer
-from plywise.cli.app import GAME_VERBS, OTHER_VERBS
+from plywise.catalog.training import settings_for
+from plywise.catalog.twoplayer import TwoPlayer
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -34,7 +33,9 @@ def shortened(line):
         rest += ["--minutes", 0.001, "--workers", 1]
     if verb == "eval":
         rest += ["--games", 2, "--max-moves", 30]
-    if verb in ("solve", "play", "eval") and catalog.find(rest[0], verb).family == "twoplayer":
+    if verb in ("solve", "play", "eval") and issubclass(
+        catalog.find(rest[0], verb).kind, TwoPlayer
+    ):
         rest += ["--simulations", 10]
     return [verb, *rest]
 
@@ -67,12 +68,12 @@ def test_the_python_runs(page):
 
 
 @pytest.mark.parametrize(
-    ("page", "family"), [("settings.md", snake), ("blockblast.md", blockblast)]
+    ("page", "game"), [("settings.md", "snake"), ("blockblast.md", "blockblast")]
 )
-def test_the_settings_files_load(page, family, tmp_path):
+def test_the_settings_files_load(page, game, tmp_path):
     for block in blocks(page, "yaml"):
         (file := tmp_path / "example.yaml").write_text(block)
-        assert family.training_settings("", file, {}) != family.training_settings("", None, {})
+        assert settings_for(game, file) != settings_for(game)
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -85,15 +86,9 @@ def test_links_lead_to_a_file_and_a_heading(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
-def test_every_option_is_in_the_reference():
-    commands = {(e.family, verb) for verb in GAME_VERBS for e in catalog.games_for(verb)}
-    listed = set(re.findall("--[a-z-]+", PAGES["commands.md"].read_text("utf-8")))
-    for module, verb in commands | {(verb, verb) for verb in OTHER_VERBS}:
-        app = typer.Typer(add_completion=False)
-        app.command()(getattr(import_module(f"plywise.cli.{module}"), f"{verb}_command"))
-        for option in typer.main.get_command(app).params:
-            spellings = {*option.opts, *option.secondary_opts}
-            assert option.param_type_name == "argument" or spellings & listed
+def test_the_list_of_options_is_what_the_descriptions_give():
+    written = runpy.run_path(str(ROOT / "docs" / "options.py"))["page"]()
+    assert PAGES["options.md"].read_text("utf-8") == written, "run: python docs/options.py"
 
 
 def leaves(settings):
@@ -101,9 +96,7 @@ def leaves(settings):
         yield from leaves(value) if hasattr(value, "model_dump") else [key]
 
 
-@pytest.mark.parametrize(
-    ("family", "game"), [(snake, ""), (gym, ""), (blockblast, ""), (twoplayer, "go")]
-)
-def test_every_setting_is_in_the_reference(family, game):
+@pytest.mark.parametrize("game", ["snake", "gym:CartPole-v1", "blockblast", "go"])
+def test_every_setting_is_in_the_reference(game):
     listed = re.findall(r"`(?:\w*\.)?(\w+)`", PAGES["settings.md"].read_text("utf-8"))
-    assert set(leaves(family.training_settings(game, None, {}))) <= set(listed)
+    assert set(leaves(settings_for(game))) <= set(listed)

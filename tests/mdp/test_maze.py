@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mdp.reference import distances_to_goal, linear_programme
 from PIL import Image
+from textbook import value_iteration as textbook
 
 import plywise.envs  # noqa: F401
 from plywise.catalog.maze import Sweeps, generate_maze, maze_text, parse_maze, read_maze, solve_maze
@@ -75,6 +76,14 @@ def test_sixteen_moves_stop_at_sweep_seventeen():
     for sweep, table in enumerate(sweeps.tables):
         assert table.tolist() == (-np.minimum(distances, sweep)).tolist()
     assert solve_maze(maze, method="value_iteration").iterations == 17
+
+
+def test_every_sweep_of_a_slippery_maze_is_the_textbooks():
+    _, *model = textbook.maze_model(textbook.MAZE, slip=0.2)
+    maze = parse_maze("\n".join(textbook.MAZE), 0.2)
+    for ours, theirs in zip(Sweeps(maze, 0.9).tables, textbook.sweeps(*model, 0.9), strict=False):
+        assert ours == pytest.approx(theirs)
+    assert solve_maze(maze).values == pytest.approx(textbook.value_iteration(*model, 1)[0])
 
 
 def test_a_cells_update_adds_up_to_its_value_in_the_next_table():

@@ -9,14 +9,19 @@ import pytest
 from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from mdp.reference import lake_chances, total_reward
 
-from plywise.catalog.mdp import gym_process
+from plywise.envs.making import make_env
 from plywise.errors import InputError
+from plywise.formats.mdp.gym import process_of
 from plywise.planning import evaluate_policy, solve_mdp
 from plywise.planning.mdp import NO_ACTION, Method, ModelError, value_iteration_tables
 
 every_method = pytest.mark.parametrize("method", Method)
 SWEEPS_STALL = 1e-12
 """Rounding stops plain sweeps on a large lake about this far short."""
+
+
+def gym_process(env_id, options=None):
+    return process_of(make_env(env_id, **(options or {})))
 
 
 def sure_moves(*states):

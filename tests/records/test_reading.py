@@ -10,7 +10,7 @@ from search.reference import after
 from plywise.errors import InputError
 from plywise.formats.sgf import MAX_BYTES, read_sgf, write_sgf
 from plywise.games.go import Go
-from plywise.games.go_positions import stones_of
+from plywise.games.go.positions import stones_of
 from plywise.games.twoplayer import Position
 
 SAMPLES = Path(__file__).parent / "samples"

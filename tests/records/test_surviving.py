@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from sgfmill import sgf, sgf_grammar
 
 from plywise.formats.sgf import commented_sgf, read_sgf
-from plywise.planning.analysis import Edge
-from plywise.planning.review import Judgement
+from plywise.planning.search.analysis import Edge
+from plywise.planning.search.review import MoveReview
 
 SAMPLES = Path(__file__).parent / "samples"
 TRICKY = "ab []\\:;()\n%"
@@ -54,11 +54,11 @@ def assert_contains(new, old):
 
 
 def saved(data, loss=None):
-    record, judgements = read_sgf(data), []
+    record, reviews = read_sgf(data), []
     for number, turn in enumerate(record.turns if loss else [], 1):
         better = Edge(0, "A9", turn.before.to_play, 1, 0.0, 0.0, 1.0, -1, 0)
-        judgements.append(Judgement(number, turn, loss, loss, [better, better._replace(action=1)]))
-    return commented_sgf(record, judgements).encode()
+        reviews.append(MoveReview(number, turn, loss, loss, [better, better._replace(action=1)]))
+    return commented_sgf(record, reviews).encode()
 
 
 @st.composite

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from plywise.games.go import Go
-from plywise.games.go_positions import with_stones, with_turn
+from plywise.games.go.positions import with_stones, with_turn
 from plywise.games.loading import load_game
 from plywise.games.twoplayer import Position
 
@@ -67,43 +67,6 @@ def hashed(game):
         return (draws[:, 1:] ** 3).astype(np.float32), (2 * draws[:, 0] - 1).astype(np.float32)
 
     return evaluate
-
-
-class Node:
-    """AlphaGo Zero's search, written as the paper describes it."""
-
-    def __init__(self, position, evaluate):
-        self.position, self.evaluate, self.children = position, evaluate, {}
-        if position.is_over:
-            self.value = position.result(position.to_play)
-            return
-        priors, values = evaluate(position.state[None])
-        legal = np.flatnonzero(position.legal()).tolist()
-        total = sum(float(priors[0, a]) for a in legal)
-        self.p = {a: float(np.float32(float(priors[0, a]) / total)) for a in legal}
-        self.n, self.w = dict.fromkeys(legal, 0), dict.fromkeys(legal, 0.0)
-        self.value = float(values[0])
-
-    def simulate(self, c=1.5):
-        if self.position.is_over:
-            return self.value
-        root = math.sqrt(sum(self.n.values()))
-
-        def score(a):
-            q = self.w[a] / self.n[a] if self.n[a] else 0.0
-            return q + c * self.p[a] * root / (1 + self.n[a]), self.p[a]
-
-        action = max(self.p, key=score)
-        if action in self.children:
-            value = self.children[action].simulate(c)
-        else:
-            self.children[action] = Node(self.position.after(action), self.evaluate)
-            value = self.children[action].value
-        if self.children[action].position.to_play != self.position.to_play:
-            value = -value
-        self.n[action] += 1
-        self.w[action] += value
-        return value
 
 
 def minimax(position):

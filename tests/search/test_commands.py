@@ -7,9 +7,9 @@ from search.reference import MANCALA, TICTACTOE, gnugo
 
 from plywise.arena.match import elo
 from plywise.formats.sgf import read_sgf
-from plywise.games.go_positions import count
-from plywise.planning.evaluators import Rollouts
-from plywise.planning.go_player import final_count
+from plywise.games.go.positions import count
+from plywise.planning.search.evaluators import Rollouts
+from plywise.planning.search.go_player import final_count
 
 QUICK = ("--agent", "rollout", "--simulations", 200)
 FAULTY_ENGINE = """
@@ -163,7 +163,7 @@ def test_a_faulty_opponent_is_an_error_and_the_games_are_kept(plywise, tmp_path,
     [
         ("eval go --size 4", "from 5 to 19"),
         ("eval go --agent rollout --against gtp:no-such-program", "cannot be started"),
-        ("eval connect4 --komi 3", "no setting komi"),
+        ("eval connect4 --komi 3", "No such option"),
         ("eval connect4 --agent random --against gtp:x", "plays only Go"),
         ("solve connect4 4 --agent nobody", "no agent 'nobody'"),
         ("solve connect4 4 --seconds nan", "seconds must be above 0"),

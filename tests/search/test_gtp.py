@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from search.reference import FINISHED, after, go_position
 
 from plywise.catalog import twoplayer
-from plywise.formats.gtp.client import GtpPlayer
-from plywise.formats.gtp.clock import Clock
-from plywise.formats.gtp.engine import COMMANDS
 from plywise.games.go import Go
-from plywise.games.go_positions import stones_of
-from plywise.planning.go_player import GoPlayer
-from plywise.planning.players import RESIGN, Effort
-from plywise.planning.search import Search
+from plywise.games.go.positions import stones_of
+from plywise.gtp.client import GtpPlayer
+from plywise.gtp.clock import Clock
+from plywise.gtp.engine import COMMANDS
+from plywise.planning.search.go_player import GoPlayer
+from plywise.planning.search.players import RESIGN, Effort
+from plywise.planning.search.search import Search
 
 AGENTS = ["rollout", "best"]
 PASS = 81
@@ -25,9 +25,7 @@ PASS = 81
 
 def talk(*commands, agent="rollout", simulations=30):
     sink, source = io.StringIO(), io.StringIO("\n".join(commands) + "\n")
-    twoplayer.serve_gtp(
-        twoplayer.open_game("go"), twoplayer.Agent(agent, simulations), source, sink
-    )
+    twoplayer.open_game("go").serve_gtp(twoplayer.Agent(agent, simulations), source, sink)
     *replies, rest = sink.getvalue().split("\n\n")
     assert rest == ""
     assert all(reply[0] in "=?" for reply in replies)  # So none holds an empty line.
@@ -40,7 +38,7 @@ def placing(diagram):
 
 
 def player(agent, courteous=False):
-    return twoplayer.open_player(twoplayer.open_game("go"), twoplayer.Agent(agent, 300), courteous)
+    return twoplayer.open_game("go").open_player(twoplayer.Agent(agent, 300), courteous)
 
 
 def test_framing_and_errors():
@@ -162,7 +160,10 @@ def test_with_a_person_it_passes_once_the_owners_are_plain(agent):
     with player(agent, courteous=True) as black:
         position = go_position(FINISHED, to_play=1).after(PASS)
         assert black.choose({0: position}) == {0: PASS}
-        assert twoplayer.ending(position.after(PASS), black.judge).sgf == "B+1.5"
+        assert (
+            twoplayer.open_game("go").ending(position.after(PASS), lambda: black.evaluator).result
+            == "B+1.5"
+        )
         assert black.choose({0: after(go_position(". " * 81, komi=0.5), "E5 pass")}) != {0: PASS}
 
 

@@ -8,14 +8,14 @@ from search.reference import FINISHED, MANCALA, after, gnugo, go_position
 
 from plywise.envs.twoplayer import TwoPlayerEnv
 from plywise.errors import InputError
-from plywise.formats.gtp.client import GtpPlayer
-from plywise.games import go_planes
 from plywise.games.checking import check_game
 from plywise.games.connect4 import ConnectFour
 from plywise.games.go import Go
-from plywise.games.go_positions import count, handicap_points, stones_of, vertex
+from plywise.games.go.planes import LIBERTIES, STONES
+from plywise.games.go.positions import count, handicap_points, stones_of, vertex
 from plywise.games.loading import load_game
 from plywise.games.twoplayer import Position
+from plywise.gtp.client import GtpPlayer
 
 
 def random_game(game, seed, longest=10_000):
@@ -91,8 +91,8 @@ def test_liberty_planes_match_a_count_by_flood_fill():
             for chain in (labels == label for label in range(1, chains + 1)):
                 liberties = (ndimage.binary_dilation(chain) & (grid == 2)).sum()
                 expected[liberties - 1 : liberties, chain] = 1
-        assert np.array_equal(planes[go_planes.LIBERTIES :][:3], expected)
-        assert np.array_equal(planes[go_planes.STONES], grid == position.to_play)
+        assert np.array_equal(planes[LIBERTIES:][:3], expected)
+        assert np.array_equal(planes[STONES], grid == position.to_play)
 
 
 def test_connect_four_matches_a_plain_grid():

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from search.reference import MANCALA, TICTACTOE, Node, after, hashed, minimax, tictactoe
+from search.reference import MANCALA, TICTACTOE, after, hashed, minimax, tictactoe
+from textbook.alphazero import Node
 
 from plywise.catalog import twoplayer
 from plywise.errors import InputError
@@ -8,11 +9,11 @@ from plywise.games.connect4 import ConnectFour
 from plywise.games.go import Go
 from plywise.games.loading import load_game
 from plywise.games.twoplayer import Position
-from plywise.planning import search as search_module
-from plywise.planning.analysis import Analysis, ranked_moves
-from plywise.planning.evaluators import Rollouts
-from plywise.planning.search import Search
-from plywise.planning.selection import Rule
+from plywise.planning.search import search as search_module
+from plywise.planning.search.analysis import Analysis, ranked_moves
+from plywise.planning.search.evaluators import Rollouts
+from plywise.planning.search.rule import Rule
+from plywise.planning.search.search import Search
 
 CLASSIC = Rule(classic=True)
 
@@ -64,7 +65,7 @@ def test_games_searched_together_match_each_alone():
 @pytest.mark.parametrize("side", [0, 1])
 def test_rollout_never_loses_at_tic_tac_toe(side):
     rules = twoplayer.open_game(TICTACTOE)
-    with twoplayer.open_player(rules, twoplayer.Agent("rollout")) as player:
+    with rules.open_player(twoplayer.Agent("rollout")) as player:
 
         def worst(position):
             if position.is_over:
@@ -157,9 +158,9 @@ def test_gumbel_search_samples_from_the_prior_when_values_are_equal():
         games=2000,
         simulations=8,
     )
-    verdict = search.run(8)
-    assert np.bincount(verdict.actions, minlength=7) / 2000 == pytest.approx(priors[0], abs=0.03)
-    assert verdict.policies == pytest.approx(priors, abs=1e-6)
+    result = search.run(8)
+    assert np.bincount(result.actions, minlength=7) / 2000 == pytest.approx(priors[0], abs=0.03)
+    assert result.policies == pytest.approx(priors, abs=1e-6)
 
 
 def test_root_noise_is_a_quarter_of_the_prior():
@@ -173,11 +174,11 @@ def test_root_noise_is_a_quarter_of_the_prior():
 
 def test_temperature_samples_by_a_power_of_the_visits():
     policies = np.tile(np.float32([0.75, 0.25, 0]), (4000, 1))
-    verdict, rng = (
-        search_module.Verdict(np.zeros(4000, int), policies, None),
+    result, rng = (
+        search_module.SearchResult(np.zeros(4000, int), policies, None),
         np.random.default_rng(0),
     )
-    shares = [(verdict.sample(tau, rng) == 0).mean() for tau in (1, 0.5, 0)]
+    shares = [(result.sample(tau, rng) == 0).mean() for tau in (1, 0.5, 0)]
     assert shares == pytest.approx([0.75, 0.9, 1], abs=0.02)
 
 

@@ -1,4 +1,3 @@
-import multiprocessing
 import os
 
 import dask
@@ -15,11 +14,11 @@ from plywise.errors import PlywiseError
 from plywise.formats.runs import open_run
 from plywise.formats.weights import Weights, read_weights
 from plywise.games.go import Go
-from plywise.games.go_positions import count
+from plywise.games.go.positions import count
 from plywise.games.twoplayer import Position
-from plywise.learning.selfplay import workers
 from plywise.learning.selfplay.games import Job, play_games
 from plywise.learning.selfplay.network import TorchNetwork
+from plywise.learning.selfplay.parcel import Parcel
 from plywise.learning.selfplay.replay import Replay
 from plywise.learning.selfplay.settings import SelfPlaySettings
 
@@ -81,17 +80,22 @@ def test_a_resumed_run_goes_on_exactly_as_it_would_have(tmp_path):
     assert all(np.array_equal(array, whole[name]) for name, array in arrays(part).items())
 
 
+def worker_processes():
+    children = (child for child in psutil.Process().children() if child.status() != "zombie")
+    return [child for child in children if "selfplay" in " ".join(child.cmdline())]
+
+
 def test_a_worker_is_killed_and_the_run_goes_on(tmp_path):
     killed = []
 
     def kill_one(status):
         if status.latest["episode"] and not killed:
-            killed.append(multiprocessing.active_children()[0])
+            killed.append(worker_processes()[0])
             killed[0].kill()
 
     assert train(tmp_path / "run", 150, Resources(2), watch=kill_one).latest["episode"] == 150
-    assert killed[0].exitcode
-    assert not multiprocessing.active_children()
+    assert not killed[0].is_running()
+    assert not worker_processes()
 
 
 def test_a_cluster_loses_a_worker_and_the_run_goes_on(tmp_path):
@@ -112,7 +116,7 @@ def test_workers_that_die_at_every_job_are_an_error(tmp_path, monkeypatch):
     def die(job):
         os._exit(1)
 
-    monkeypatch.setattr(workers, "play_games", die)
+    monkeypatch.setattr("plywise.learning.selfplay.cluster.play_games", die)
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0}),
         LocalCluster(n_workers=1, threads_per_worker=1, **PRIVATE) as cluster,
@@ -147,7 +151,7 @@ def test_a_bad_scheduler_address_is_an_error(tmp_path):
 
 
 def test_the_classic_preset_and_a_game_whose_moves_are_not_cells(plywise, tmp_path):
-    classic = twoplayer.training_settings("go", "classic", {"game": {"size": 19}}).search
+    classic = training.settings_for("go", "classic", {"game": {"size": 19}}).search
     rule = classic.as_rule(361)
     assert (rule.classic, rule.exploration, rule.noise, rule.considered) == (True, 1.5, 0.25, 0)
     assert (classic.simulations, rule.concentration, classic.sampled_moves(361)) == (1600, 0.03, 30)
@@ -169,7 +173,7 @@ def test_go_targets_belong_to_the_mover_in_every_symmetry():
     game, search = Go(5), {"simulations": 4, "varied_starts": False}
     settings = SelfPlaySettings(game={"size": 5}, search=search, learner={"search_value": 0})
     weights = TorchNetwork(settings.network.network_for(game)).arrays()
-    games = play_games(Job("plywise.games.go:Go", settings, weights, 1, 0))
+    games = play_games(Job(Parcel(Go(**settings.game)), settings, weights, 1, 0))
     line = [Position.start(game)]
     for action in games.actions:
         line.append(line[-1].after(action))

@@ -97,5 +97,5 @@ def test_bad_agents_get_clear_errors(plywise, tmp_path):
 def test_playing_needs_no_torch():
     words = "-X importtime -m plywise play snake --max-moves 1"
     done = subprocess.run([sys.executable, *words.split()], capture_output=True, check=True)
-    assert b"plywise.cli.playing" in done.stderr
+    assert b"plywise.views.played" in done.stderr
     assert b"torch" not in done.stderr

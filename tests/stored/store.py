@@ -56,7 +56,7 @@ def answers(game, path):
     if game == "blockblast":
         return log_costs(blockblast.load_agent(str(path))(0).value, np.array([0, 0x7F3C00180E81]))
     if game in MOVES:
-        rules = twoplayer.open_game_for(game, [str(path)], {})
+        rules = twoplayer.open_game(game).as_learned_by([str(path)])
         weights, position = (
             read_weights(path, game),
             twoplayer.read_moves(rules.game, MOVES[game]).end,

@@ -11,7 +11,7 @@ from stored.store import answers
 
 from plywise.catalog import training
 from plywise.formats import runs, weights
-from plywise.learning.driver import Sitting
+from plywise.learning.driver import Driver
 
 STORED = sorted(Path(__file__).parent.glob("format-*/*"))
 
@@ -31,10 +31,9 @@ def test_its_agent_answers_as_it_did(run):
 
 
 def test_all_of_its_checkpoint_is_restored(run):
-    family = training._family(run.game)
-    settings = family.training_settings(run.game, run.path / runs.CONFIG, {})
-    with closing(family.new_trainer(run.game, settings, training.Resources(1))) as trainer:
-        Sitting(run, trainer)
+    settings = training.settings_for(run.game, run.path / runs.CONFIG)
+    with closing(training.new_trainer(run.game, settings, training.Resources(1))) as trainer:
+        Driver(run, trainer)
         np.testing.assert_equal(dict(trainer.checkpoint().arrays), run.checkpoint().arrays)
 
 

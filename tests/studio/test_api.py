@@ -12,8 +12,8 @@ from plywise.formats.runs import list_runs
 from plywise.formats.sgf import read_sgf
 
 
-def post(client, path, **question):
-    reply = client.post(f"/api/{path}", json=question)
+def post(client, path, **body):
+    reply = client.post(f"/api/{path}", json=body)
     assert reply.status_code == 200, reply.text
     is_stream = "jsonl" in reply.headers["content-type"]
     return list(map(json.loads, reply.iter_lines())) if is_stream else reply.json()
@@ -118,8 +118,8 @@ def test_the_curves_show_any_runs_name_as_it_is(client, studio):
 def test_trainers_are_limited_and_are_saved_when_the_server_stops(tmp_path, how):
     with running_studio(tmp_path) as studio:
         with httpx.Client(base_url=studio.link, timeout=60, trust_env=False) as client:
-            question = {"game": "snake", "preset": "classic", "minutes": 10}
-            replies = [client.post("/api/runs/start", json=question) for _ in range(3)]
+            body = {"game": "snake", "preset": "classic", "minutes": 10}
+            replies = [client.post("/api/runs/start", json=body) for _ in range(3)]
             assert [reply.status_code for reply in replies] == [200, 200, 400]
             wait_for(lambda: any(run["latest"] for run in client.get("/api/runs").json()["runs"]))
         studio.process.send_signal(getattr(signal, how))

@@ -8,7 +8,7 @@ import pytest
 from studio.serving import running_studio
 
 import plywise.studio
-from plywise.formats.runs import create_run
+from plywise.formats.runs import Header, create_run
 
 LAYOUT = {"board": ["........"] * 8, "hand": [["#"], None, None]}
 STATIC = Path(plywise.studio.__file__).with_name("static")
@@ -71,20 +71,20 @@ def test_with_a_host_every_request_needs_the_token(tmp_path):
     "agent", ["weights.safetensors", "runs", "run:..", "run:../runs", "gtp:gnugo", "game.py:Game"]
 )
 def test_no_agent_is_a_path_or_a_program(client, agent):
-    for path, question in (
+    for path, body in (
         ("blockblast/solve", {"layout": LAYOUT}),
         ("snake/play", {}),
         ("twoplayer/think", {"game": "go"}),
         ("twoplayer/simulation", {"game": "go", "number": 1}),
         ("twoplayer/review", {"game": "go", "moves": [0]}),
     ):
-        reply = client.post(f"/api/{path}", json=question | {"agent": agent})
+        reply = client.post(f"/api/{path}", json=body | {"agent": agent})
         assert reply.status_code == 400
         assert re.search("no such run|or one of its runs", reply.json()["error"])
 
 
 @pytest.mark.parametrize(
-    ("path", "question"),
+    ("path", "body"),
     [
         ("runs/start", {"game": "gym:CartPole-v1", "minutes": 1}),
         ("runs/start", {"game": "game.py:Game", "minutes": 1}),
@@ -112,14 +112,14 @@ def test_no_agent_is_a_path_or_a_program(client, agent):
         ("blockblast/solve", {"layout": LAYOUT | {"hand": [["."], None, None]}}),
     ],
 )
-def test_bad_requests_get_a_clear_refusal(client, path, question):
-    reply = client.post(f"/api/{path}", json=question)
+def test_bad_requests_get_a_clear_refusal(client, path, body):
+    reply = client.post(f"/api/{path}", json=body)
     assert reply.status_code in (400, 422)
     assert 10 < len(reply.json()["error"]) < 200
 
 
 def test_a_run_of_a_python_file_is_listed_and_not_resumed(studio, client):
-    with create_run("game.py:Game", {}, "", {}, studio.folder / "runs" / "own"):
+    with create_run(Header("game.py:Game"), "", studio.folder / "runs" / "own"):
         pass
     assert "own" in [run["name"] for run in client.get("/api/runs").json()["runs"]]
     reply = client.post("/api/runs/resume", json={"run": "own", "minutes": 1})

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from studio.serving import EXAMPLES
 
-from plywise.formats.runs import create_run
+from plywise.formats.runs import Header, create_run
 from plywise.formats.sgf import read_sgf
 
 PATIENCE = 120_000  # A page may be the first to need its code compiled.
@@ -186,7 +186,7 @@ def test_a_record_is_opened_reviewed_and_saved_and_its_words_stay_text(visitor):
 
 def test_a_run_is_started_stopped_resumed_compared_and_watched(visitor, studio):
     other = f"a&b $x$ {len(list(studio.folder.glob('runs/*')))}"
-    with create_run("snake", {"loss": MARKUP}, "", {}, studio.folder / "runs" / other) as run:
+    with create_run(Header("snake", {"loss": MARKUP}), "", studio.folder / "runs" / other) as run:
         run.add_metrics({"episode": 1, "steps": 5, "seconds": 1, "loss": 2})
     page = visitor.open("training")
     visitor.sees(f"{MARKUP} 2")

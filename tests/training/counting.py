@@ -1,10 +1,12 @@
-"""A family whose trainer only counts, so that the shell can be tested without torch."""
+"""A game and a method that only counts, each added as one entry. They need no torch."""
 
 import sys
 
 import numpy as np
 
+from plywise import catalog
 from plywise.catalog import training
+from plywise.catalog.description import Description
 from plywise.formats.checkpoint import Checkpoint
 from plywise.formats.settings import Settings, load_settings
 from plywise.formats.weights import Weights
@@ -54,7 +56,11 @@ class CountingTrainer:
         self.closed = True
 
 
-def training_settings(game, config, overrides):
+class Counted(Description):
+    counts = True
+
+
+def settings(game, config, overrides):
     return load_settings(CountingSettings, {}, config, overrides)
 
 
@@ -62,9 +68,17 @@ def new_trainer(game, settings, resources):
     return CountingTrainer(settings)
 
 
+def register(patch):
+    game = catalog.Entry("counting", "", "", description=f"{__name__}:Counted")
+    patch(catalog, "GAMES", (*catalog.GAMES, game))
+    patch(
+        training, "METHODS", (*training.METHODS, training.Method("count", "", __name__, "counts"))
+    )
+
+
 if __name__ == "__main__":
     from plywise.learning import driver
 
-    training._family = lambda game: sys.modules[__name__]
+    register(setattr)
     driver.SECONDS_BETWEEN_SAVES = 0  # Nearly all of the time then goes into writing.
     training.resume(sys.argv[1], Budget(minutes=1))

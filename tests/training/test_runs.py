@@ -10,21 +10,20 @@ from pathlib import Path
 import pytest
 from training import counting
 
-from plywise.catalog import training
 from plywise.catalog.training import Budget, resume, train
 from plywise.errors import PlywiseError
 from plywise.files import DRAFT
 from plywise.formats import runs
 from plywise.formats.weights import read_weights
-from plywise.learning.driver import Sitting, hang_up_signals
+from plywise.learning.driver import Driver, hang_up_signals
 
-DRAW_CURVES = Sitting._draw_curves
+DRAW_CURVES = Driver._draw_curves
 
 
 @pytest.fixture(autouse=True)
-def counting_family(monkeypatch, tmp_path):
-    monkeypatch.setattr(training, "_family", lambda game: counting)
-    monkeypatch.setattr(Sitting, "_draw_curves", lambda self: None)
+def counting_game(monkeypatch, tmp_path):
+    counting.register(monkeypatch.setattr)
+    monkeypatch.setattr(Driver, "_draw_curves", lambda self: None)
     monkeypatch.chdir(tmp_path)
 
 
@@ -49,7 +48,7 @@ def assert_counted_to(run, episodes):
 
 
 def test_resume_latest_adds_to_the_run_trained_last(plywise, monkeypatch):
-    monkeypatch.setattr(Sitting, "_draw_curves", DRAW_CURVES)
+    monkeypatch.setattr(Driver, "_draw_curves", DRAW_CURVES)
     first, second = train("counting").run, train("counting").run
     for name in (runs.HEADER, runs.CHECKPOINT):
         os.utime(second.path / name, (1, 1))
@@ -109,9 +108,11 @@ def test_rows_after_the_checkpoint_are_dropped(run):
     assert_counted_to(run, 6)
 
 
-@pytest.mark.parametrize(("budget", "episodes"), [({}, 7), ({"episodes": 11}, 11)])
+@pytest.mark.parametrize(
+    ("budget", "episodes"), [({}, 7), ({"episodes": 11}, 11), ({"steps": 35}, 4)]
+)
 def test_a_run_killed_before_its_first_save_starts_again(budget, episodes):
-    with runs.create_run("counting", {}, "cells: 2\n", budget) as run:
+    with runs.create_run(runs.Header("counting", {}, budget), "cells: 2\n") as run:
         pass
     resume(run.path)
     assert_counted_to(run, episodes)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plywise.catalog.snake import training_settings
+from plywise.catalog.training import settings_for
 from plywise.errors import InputError
 from plywise.formats.plain_yaml import format_yaml, parse_yaml
 
@@ -15,7 +15,7 @@ def read(tmp_path_factory):
 
     def read(text, encoding="utf-8", **overrides):
         file.write_bytes(text.encode(encoding))
-        return training_settings("snake", file, overrides)
+        return settings_for("snake", file, overrides)
 
     return read
 
@@ -33,9 +33,9 @@ def test_a_file_changes_its_preset_and_options_change_the_file(read):
 
 
 def test_written_settings_are_complete(read):
-    classic = training_settings("snake", "classic", {})
+    classic = settings_for("snake", "classic", {})
     assert read(classic.as_yaml()) == classic
-    assert read("# nothing\n") == training_settings("snake", None, {})
+    assert read("# nothing\n") == settings_for("snake", None, {})
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_a_missing_file_lists_the_presets():
     with pytest.raises(
         InputError, match="clasic: no such file, and the presets are default, classic"
     ):
-        training_settings("snake", "clasic", {})
+        settings_for("snake", "clasic", {})
 
 
 WORDS = "gamma rewards network preset 1 5e-4 null true 2024-13-45 !!set !!int !!bool << ? &a *a é"

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from plywise.arena.report import Contestant, GameRecord, Measure
 from plywise.arena.statistics import mean, total
 from plywise.games.blockblast import Game, Rules
-from plywise.planning.blockblast.agents import Agent
+from plywise.planning.blockblast.agents import HandPlayer
 
 MEASURES: dict[str, Measure] = {"lines": mean, "score": mean, "hands": mean, "deaths": total}
 MAX_MOVES = 3000
 
 
-def contestant(agent_for: Callable[[int], Agent], rules: Rules, max_moves: int) -> Contestant:
+def contestant(agent_for: Callable[[int], HandPlayer], rules: Rules, max_moves: int) -> Contestant:
     """`agent_for` takes a game's seed."""
 
     def play_games(seeds: Sequence[int]) -> Iterator[GameRecord]:
@@ -23,7 +23,7 @@ def contestant(agent_for: Callable[[int], Agent], rules: Rules, max_moves: int) 
     return play_games
 
 
-def _play_game(agent: Agent, game: Game, max_moves: int) -> GameRecord:
+def _play_game(agent: HandPlayer, game: Game, max_moves: int) -> GameRecord:
     moves, seconds = 0, 0.0
     while moves < max_moves and not game.over:
         position, start = game.position, time.perf_counter()

@@ -10,7 +10,7 @@ import numpy as np
 from plywise.arena.report import GameRecord
 from plywise.arena.statistics import Estimate, rate, total
 from plywise.games.twoplayer import Game, Position
-from plywise.planning.players import RESIGN, Player, RandomPlayer
+from plywise.planning.search.players import RESIGN, Player, RandomPlayer
 
 ENOUGH_OPENINGS = 1000
 
@@ -48,33 +48,33 @@ def play_match(
     game: Game,
     players: tuple[Player, Player],
     seeds: Sequence[int],
-    tables: int = 1,
+    at_once: int = 1,
     opening: int | None = None,
     max_moves: int | None = None,
 ) -> Iterator[MatchGame]:
-    """Play a game for each seed, on `tables` tables at once, and yield each as it ends."""
+    """Play a game for each seed, `at_once` at a time, and yield each as it ends."""
     plies = opening_length(game) if opening is None else opening
     waiting = (
         MatchGame(number, number % 2, _opening(game, plies, seeds[number - number % 2]))
         for number in range(len(seeds))
     )
-    live = dict(zip(range(tables), waiting, strict=False))
+    live = dict(zip(range(at_once), waiting, strict=False))
     while live:
         for seat, player in enumerate(players):
             due = {t: g.position for t, g in live.items() if g.position.to_play == g.colour ^ seat}
             started = time.perf_counter()
             actions = player.choose(due) if due else {}
             seconds = time.perf_counter() - started
-            for table, action in actions.items():
-                played = live[table]
+            for slot, action in actions.items():
+                played = live[slot]
                 if seat == 0:
                     played.moves += 1
                     played.seconds += seconds / len(actions)
                 _apply(played, seat, action, max_moves)
                 if played.result is not None:
-                    yield live.pop(table)
+                    yield live.pop(slot)
                     if following := next(waiting, None):
-                        live[table] = following
+                        live[slot] = following
 
 
 def opening_length(game: Game) -> int:

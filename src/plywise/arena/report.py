@@ -1,7 +1,9 @@
 """The arena: every agent plays the same seeds, and is reported in the same way."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +33,15 @@ class Report:
     ms_per_move: float
     estimates: Mapping[str, Estimate | None]
     """None for a figure that no game gave."""
+
+    def _repr_html_(self) -> str:
+        rows = [("agent", self.agent, ""), ("games", f"{self.games:,}", "")]
+        for key, estimate in self.estimates.items():
+            value, interval = estimate or (math.nan, None)
+            rows.append((key, f"{value:,.5g}", " to ".join(f"{n:,.4g}" for n in interval or ())))
+        cells = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows)
+        body = "".join(f"<tr>{row}</tr>" for row in cells)
+        return f"<table><tr><th></th><th></th><th>95% interval</th></tr>{body}</table>"
 
     def as_json(self) -> dict[str, object]:
         row: dict[str, object] = {

@@ -9,13 +9,13 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 from plywise.arena.report import Contestant, GameRecord
 from plywise.arena.statistics import mean, rate
 from plywise.games.snake import Boards
-from plywise.planning.snake import Agent
+from plywise.planning.snake import Steering
 
 MEASURES = {"score": mean, "win_rate": rate, "steps_to_win": mean}
 BOARDS_AT_ONCE = 256
 
 
-def contestant(agent: Agent, size: int = 10, max_moves: int | None = None) -> Contestant:
+def contestant(agent: Steering, size: int = 10, max_moves: int | None = None) -> Contestant:
     def play(seeds: Sequence[int]) -> Iterator[GameRecord]:
         warm_up = Boards([0], size, agent.observation)
         warm_up.step(agent.moves(warm_up))
@@ -27,7 +27,7 @@ def contestant(agent: Agent, size: int = 10, max_moves: int | None = None) -> Co
     return play
 
 
-def _play_out(agent: Agent, boards: Boards, max_moves: int | None) -> Iterator[GameRecord]:
+def _play_out(agent: Steering, boards: Boards, max_moves: int | None) -> Iterator[GameRecord]:
     steps, seconds = 0, 0.0
     while playing := len(boards.states):
         start = time.perf_counter()

@@ -1,51 +1,84 @@
-"""The one table from a game's name to the code that serves it.
+"""The one table of games. Each entry names the `Description` that every interface works from.
 
-Each entry names a family. `plywise.catalog.<family>` joins that family's rules, agents, reader,
-view and trainer into the functions that every interface calls, and `plywise.cli.<family>` holds
-its commands. Nothing is imported until it is needed, so that `--help` answers at once.
+Nothing is imported until it is needed, so that `--help` answers at once.
 """
 
+import re
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plywise.errors import InputError
+
+if TYPE_CHECKING:
+    from plywise.catalog.description import Description
+
+EVERY_VERB = ("solve", "play", "eval", "train")
 
 
 class Entry(NamedTuple):
     name: str
     """As the help shows it."""
-    family: str
-    verbs: tuple[str, ...]
+    title: str
     summary: str
+    rules: str = ""
+    """`module:Class`, for a game in the two-player protocol."""
+    description: str = ".twoplayer:TwoPlayer"
+    """`module:Class`, with a dot first for a module of this package."""
+    verbs: tuple[str, ...] = EVERY_VERB
     pattern: str = ""
     """Matches the names of an open-ended set of games."""
-    rules: str = ""
-    """`module:Class`, where one family serves several games."""
+
+    @property
+    def kind(self) -> type["Description"]:
+        return resolve_name(re.sub(r"^\.", f"{__name__}.", self.description))  # type: ignore[no-any-return]
 
 
-EVERY_VERB = ("solve", "play", "eval", "train")
-
+GYM = Entry("gym:ENV_ID", "Gymnasium", "any environment", "", ".gym:Environment", pattern="gym:*")
+OWN_GAME = Entry("FILE.py:Class", "Your own game", "a two-player game", pattern="*.py:*")
 GAMES = (
-    Entry("blockblast", "blockblast", EVERY_VERB, "three pieces on an 8×8 board"),
-    Entry("maze", "maze", ("solve", "play", "eval"), "the way to a goal, by Bellman's equations"),
-    Entry("mdp", "mdp", ("solve",), "a Markov decision process in a CSV or NPZ file"),
-    Entry("gym:ENV_ID", "mdp", ("solve",), "a Gymnasium environment with a table", "gym:*"),
-    Entry("snake", "snake", ("play", "eval", "train"), "deep Q-learning"),
-    Entry("gym:ENV_ID", "gym", ("eval", "train"), "a Gymnasium environment", "gym:*"),
-    Entry("go", "twoplayer", EVERY_VERB, "5×5 to 19×19", rules="plywise.games.go:Go"),
-    Entry("connect4", "twoplayer", EVERY_VERB, "7×6", rules="plywise.games.connect4:ConnectFour"),
-    Entry("FILE.py:Class", "twoplayer", EVERY_VERB, "your own two-player game", "*.py:*"),
+    Entry(
+        "blockblast", "Block Blast", "three pieces on an 8×8 board", "", ".blockblast:BlockBlast"
+    ),
+    Entry("maze", "Maze", "the way to a goal", "", ".maze:Mazes", ("solve", "play", "eval")),
+    Entry("mdp", "MDP", "a decision process in a CSV or NPZ file", "", ".mdp:Mdp", ("solve",)),
+    Entry("snake", "Snake", "fill the board", "", ".snake:Snake", ("play", "eval", "train")),
+    Entry("go", "Go", "5×5 to 19×19", "plywise.games.go:Go", ".go:GoGame"),
+    Entry("connect4", "Connect Four", "7×6", "plywise.games.connect4:ConnectFour"),
+    GYM,
+    OWN_GAME,
 )
 
 
-def games_for(verb: str) -> list[Entry]:
-    return [entry for entry in GAMES if verb in entry.verbs]
+def games_for(verb: str | None) -> list[Entry]:
+    return [entry for entry in GAMES if verb is None or verb in entry.verbs]
 
 
-def find(game: str, verb: str) -> Entry:
-    """The entry that serves `verb` for the game as the user named it."""
+def find(game: str, verb: str | None = None) -> Entry:
+    """The entry for a game as the user named it."""
     entries = games_for(verb)
     for entry in entries:
         if fnmatchcase(game, entry.pattern or entry.name):
             return entry
-    raise InputError(f"cannot {verb} {game!r}; choose from {', '.join(e.name for e in entries)}")
+    fault = f"cannot {verb}" if verb else "there is no game"
+    raise InputError(f"{fault} {game!r}; choose from {', '.join(e.name for e in entries)}")
+
+
+def make(game: Any, options: Mapping[str, Any] | None = None) -> "Description":
+    """From a name, a rules class or instance, a Gymnasium env or its class, or a description."""
+    from plywise.catalog.description import Description
+
+    if isinstance(game, Description):
+        return game.with_options(options) if options else game
+    kind = game if isinstance(game, type) else type(game)
+    if isinstance(game, str):
+        entry = find(game)
+    elif hasattr(game, "reset") and hasattr(game, "step"):
+        entry = GYM
+    elif hasattr(game, "step") or issubclass(kind, tuple):
+        built_in = (e for e in GAMES if e.rules and resolve_name(e.rules) is kind)
+        entry = next(built_in, OWN_GAME)
+    else:
+        raise InputError(f"a game is a name, a rules class or a Gymnasium env, not {game!r:.60}")
+    return entry.kind(entry, game, entry.kind.option_type.of(options or {}))

@@ -1,54 +1,171 @@
-"""`gym:ENV_ID`, as every interface calls it."""
+"""Any Gymnasium environment: `gym:ENV_ID`, or an env or its class from Python."""
 
-from collections.abc import Iterable
+import copy
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
+from plywise import catalog
 from plywise.arena import Contestant
-from plywise.arena.gym import contestant as arena_contestant
-from plywise.catalog.trained import trained_with, weights_path
-from plywise.envs.outside import GymGames
-from plywise.errors import InputError
+from plywise.arena import gym as arena
+from plywise.catalog.description import (
+    BEST,
+    RANDOM,
+    Answer,
+    Description,
+    Match,
+    Policy,
+    Values,
+    weights_path,
+)
+from plywise.catalog.mdp import SolverAgent, TableSolving, answer_for, solve_process
+from plywise.catalog.options import Options, settings_option
+from plywise.envs.making import make_env
+from plywise.envs.outside import Env, check_actions, check_observations, with_time_limit
+from plywise.errors import InputError, naming
+from plywise.formats.mdp.gym import process_of
 from plywise.formats.qweights import q_function
-from plywise.formats.settings import Values, load_settings
-from plywise.formats.weights import read_weights
-from plywise.learning.dqn.gym import PRESETS, GymSettings, GymWorld
-from plywise.learning.trainer import Budget, Resources
+from plywise.formats.weights import is_same_game, read_weights
+from plywise.views import gym as views
+from plywise.views.animation import Frame
+from plywise.views.played import Played
 
 if TYPE_CHECKING:
-    from plywise.learning.trainer import Trainer
+    from plywise.learning.dqn.method import QTask
 
-PREFIX, RANDOM = "gym:", "random"
-
-
-def env_options(game: str, agents: Iterable[str]) -> Values:
-    """Those that the first trained agent learned with."""
-    options: Values = trained_with(game, agents, [RANDOM]).get("env_options", {})
-    return options
+PREFIX = "gym:"
 
 
-def contestant(game: str, agent: str, options: Values, max_moves: int | None = None) -> Contestant:
-    """`agent` is `random`, a run folder or a weights file. `options` go to `gymnasium.make`."""
-    new_games = partial(GymGames, game.removeprefix(PREFIX), options, [0])
-    if agent == RANDOM:
-        return arena_contestant(None, new_games, max_moves)
-    weights = read_weights(path := weights_path(agent, [RANDOM]), game)
-    with closing(new_games()) as games:
-        q = q_function(weights, path, games.observations.shape[1:], games.allowed.shape[1])
-    return arena_contestant(q, new_games, max_moves)
+@dataclass(frozen=True)
+class GymOptions(Options):
+    settings: dict[str, Any] = settings_option()
 
 
-def training_settings(game: str, config: str | Path | None, overrides: Values) -> GymSettings:
-    return load_settings(GymSettings, PRESETS, config, overrides)
+class Environment(Description):
+    option_type, agent_type, solving_type = GymOptions, SolverAgent, TableSolving
+    measures, usual_delay = arena.MEASURES, 0.04
+    inputs = "None: the environment's own table is solved."
 
+    def __init__(self, entry: catalog.Entry, source: Any, options: GymOptions) -> None:
+        super().__init__(entry, source, options)
+        if not isinstance(source, str):
+            is_class = isinstance(source, type)
+            if options.settings and not is_class:
+                raise InputError("an env that is made already takes no settings")
+            kind = source if is_class else type(source.unwrapped)
+            self.name = PREFIX + (source.spec.id if source.spec else kind.__name__)
+            self.address = None
 
-def new_trainer(game: str, settings: GymSettings, resources: Resources) -> "Trainer":
-    if resources.scheduler or (resources.workers or 1) > 1:
-        raise InputError(f"{game} trains on one core; leave out --workers and --scheduler")
-    resources.check_no_gpu(game)
-    world = GymWorld(game.removeprefix(PREFIX), settings)
-    from plywise.learning.dqn.trainer import QTrainer  # Only now, since torch is slow to import.
+    def new_env(self, **more: Any) -> Env:
+        """Each is its own copy, so the env that a user gave is never stepped or closed."""
+        settings = self.options.settings | more
+        with naming(self.name):
+            if isinstance(self.source, str):
+                return make_env(
+                    self.name.removeprefix(PREFIX), disable_env_checker=True, **settings
+                )
+            try:
+                is_class = isinstance(self.source, type)
+                env: Env = self.source(**settings) if is_class else copy.deepcopy(self.source)
+                return env
+            except (TypeError, ValueError) as error:
+                raise InputError(
+                    f"cannot make more of it ({error}); give its class or its id"
+                ) from error
 
-    return QTrainer(game, settings, world, Budget(minutes=1))
+    def start(self, seed: int = 0) -> Any:
+        with closing(self.new_env()) as env:
+            return env.reset(seed=seed)[0]
+
+    def policy(self, agent: SolverAgent) -> Policy:
+        with closing(self._playable()) as env:
+            valuer, first = self._valuer(agent, env), int(env.action_space.start)  # type: ignore[attr-defined]
+        rng = np.random.default_rng(agent.seed)
+
+        def decide(observation: Any) -> tuple[int, Values]:
+            values = np.float64(valuer(observation, rng))
+            return first + int(values.argmax()), values * (np.nan if agent.name == RANDOM else 1)  # type: ignore[return-value]
+
+        return Policy(self, agent, decide)
+
+    def sources(self, inputs: Sequence[str]) -> Sequence[str]:
+        if inputs:
+            raise InputError(f"{self.name} takes no file; give its options as --set KEY=VALUE")
+        return [self.name]
+
+    def solver(
+        self, inputs: Sequence[str], agent: SolverAgent, solving: TableSolving
+    ) -> Callable[[str], Answer]:
+        def solve(source: str) -> Answer:
+            with closing(make_env(source.removeprefix(PREFIX), **self.options.settings)) as env:
+                return answer_for(process_of(env), agent, solving)
+
+        return solve
+
+    def contestant(self, agent: SolverAgent, match: Match) -> Contestant:
+        with closing(self._playable()) as env:
+            return arena.contestant(self._valuer(agent, env), self._playable, match.max_moves)
+
+    def play(self, agent: SolverAgent, match: Match) -> Played:
+        def frames() -> Iterator[Frame]:
+            with closing(self._playable(**self._rendering())) as env:
+                steps = arena.episode(env, self._valuer(agent, env), agent.seed, match.max_moves)
+                for moves, (observation, total, _) in enumerate(steps):
+                    drawn = env.render() if env.render_mode in ("rgb_array", "ansi") else None
+                    yield views.frame(drawn, observation, f"step {moves:,}   return {total:,.6g}")
+
+        return Played(frames(), self.usual_delay)
+
+    def is_same_kind(self, other: Description) -> bool:
+        return is_same_game(self.name, other.name)
+
+    def learned(self, config: Mapping[str, Any]) -> Self:
+        is_made = not isinstance(self.source, str | type)
+        return self if is_made else self.with_defaults(GymOptions(config.get("env_options", {})))
+
+    def training_overrides(self) -> Mapping[str, Any]:
+        return {"env_options": self.options.settings}
+
+    def q_task(self) -> "QTask":
+        from plywise.learning.dqn.gym import task  # pydantic is slow to import.
+
+        return task(
+            self.name, lambda settings: self.with_options({"settings": settings})._learnable
+        )
+
+    def _playable(self, **more: Any) -> Env:
+        return with_time_limit(check_actions(self.new_env(**more), self.name))
+
+    def _learnable(self) -> Env:
+        return check_observations(self._playable(), self.name)
+
+    def _rendering(self) -> dict[str, str]:
+        """The best way to draw that works here. Many pictures need pygame."""
+        for mode in ("rgb_array", "ansi") if isinstance(self.source, str | type) else ():
+            try:
+                with closing(self.new_env()) as plain:
+                    if mode in plain.metadata.get("render_modes", ()):
+                        with closing(self.new_env(render_mode=mode)) as env:
+                            env.reset(seed=0)
+                            env.render()
+                        return {"render_mode": mode}
+            except Exception:  # An environment may raise anything.
+                continue
+        return {}
+
+    def _valuer(self, agent: SolverAgent, env: Any) -> arena.Valuer:
+        count = int(env.action_space.n)
+        if agent.name == RANDOM:
+            return lambda observation, rng: rng.random(count, np.float32)
+        if agent.name == BEST:
+            with naming(f"{self.name} has no {BEST} agent (give {RANDOM}, or a run)"):
+                values = solve_process(process_of(env), agent).q_table()
+            return lambda observation, rng: values[observation]
+        weights = read_weights(path := weights_path(agent.name, self.agents), self.name)
+        q = q_function(
+            weights, path, check_observations(env, self.name).observation_space.shape or (), count
+        )
+        return lambda observation, rng: q(np.float32(observation)[None])[0]  # type: ignore[index]

@@ -1,33 +1,153 @@
-"""Snake, as every interface calls it."""
+"""Snake."""
 
-from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
+import copy
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import typer
 
 from plywise import models
 from plywise.arena import Contestant
-from plywise.arena.snake import contestant as arena_contestant
-from plywise.catalog.trained import weights_path
+from plywise.arena import snake as arena
+from plywise.catalog.description import (
+    HUMAN,
+    Agent,
+    Description,
+    Match,
+    Policy,
+    Values,
+    unvalued,
+    weights_path,
+)
+from plywise.catalog.options import Options, option
 from plywise.errors import InputError
 from plywise.formats.qweights import q_function
 from plywise.formats.weights import read_weights
 from plywise.games.snake import MOVE_NAMES, Boards, Observation
-from plywise.planning.snake import YARDSTICKS, Agent, QAgent
+from plywise.games.snake.rules import HEADING, MAX_SIZE, MIN_SIZE, MOVES, STRAIGHT
+from plywise.planning.snake import YARDSTICKS, Moves, QAgent, Steering
+from plywise.views import snake as views
+from plywise.views import terminal
 from plywise.views.animation import Frame
-from plywise.views.snake import game_frames
+from plywise.views.notebook import Drawn
+from plywise.views.played import Played
 
 if TYPE_CHECKING:
-    from plywise.formats.settings import Values
-    from plywise.learning.dqn.snake import SnakeSettings
-    from plywise.learning.trainer import Resources, Trainer
+    from plywise.learning.dqn.method import QTask
 
 NAME = "snake"
 SHIPPED = {"best": "snake", "classic": "snake-classic"}
 AGENTS = (*SHIPPED, *YARDSTICKS)
 DEFAULT_SIZE = 10
+HEADINGS = {
+    key: heading
+    # Letters, then the arrows as terminals and as Windows send them.
+    for keys in ("wdsa", "WDSA", [f"\x1b[{c}" for c in "ACBD"], [f"\xe0{c}" for c in "HMPK"])
+    for heading, key in enumerate(keys)
+}
 
 
-def load_agent(name: str) -> Agent:
+@dataclass(frozen=True)
+class SnakeOptions(Options):
+    size: int | None = option(
+        None,
+        "Cells a side.",
+        MIN_SIZE,
+        MAX_SIZE,
+        usual="10, or a run's own",
+        menu=(6, 8, 10, 14, 20),
+        menu_start=DEFAULT_SIZE,
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SnakePosition(Drawn):
+    boards: Boards
+
+    @property
+    def is_over(self) -> bool:
+        return self.boards.head_only().outcome != "playing"
+
+    @property
+    def score(self) -> int:
+        return int(self.boards.scores[0])
+
+    def after(self, action: int) -> "SnakePosition":
+        """0 turns left, 1 goes straight and 2 turns right."""
+        if self.is_over or action not in range(MOVES):
+            raise InputError(f"{action!r} is not a legal action here")
+        following = SnakePosition(copy.deepcopy(self.boards))
+        following.boards.step(np.array([action], np.int64))
+        return following
+
+    def frame(self) -> Frame:
+        return views.frame(lambda: views.Scene(self.boards.position()))
+
+
+class Snake(Description):
+    option_type, agents, measures = SnakeOptions, AGENTS, arena.MEASURES
+    usual_delay, page = 0.03, "snake"
+
+    @property
+    def size(self) -> int:
+        return int(self.options.size or DEFAULT_SIZE)
+
+    def start(self, seed: int = 0) -> SnakePosition:
+        return SnakePosition(Boards([seed], self.size, None))
+
+    def policy(self, agent: Agent) -> Policy:
+        steering = load_agent(agent.name)
+
+        def decide(position: SnakePosition) -> tuple[int, Values]:
+            boards = position.boards.seen_as(steering.observation)
+            values = unvalued(boards.allowed[0])
+            if isinstance(steering, QAgent):
+                values = np.where(boards.allowed[0], steering.values(boards)[0], values)
+            return int(steering.moves(boards)[0]), values
+
+        return Policy(self, agent, decide)
+
+    def contestant(self, agent: Agent, match: Match) -> Contestant:
+        return contestant(agent.name, self.size, match.max_moves)
+
+    def play(self, agent: Agent, match: Match) -> Played:
+        if agent.name == HUMAN:
+            terminal.say("Each key is one step: arrows or w a s d, space for straight; q quits.")
+        steering = _Person() if agent.name == HUMAN else load_agent(agent.name)
+        frames = islice(
+            play(steering, self.size, agent.seed), match.max_moves and match.max_moves + 1
+        )
+        return Played(frames, self.usual_delay)
+
+    def learned(self, config: Mapping[str, Any]) -> Self:
+        return self.with_defaults(SnakeOptions(config.get("size")))
+
+    def training_overrides(self) -> Mapping[str, Any]:
+        return {"size": self.options.size}
+
+    def q_task(self) -> "QTask":
+        from plywise.learning.dqn.snake import TASK  # pydantic is slow to import.
+
+        return TASK
+
+
+class _Person:
+    observation = None
+
+    def moves(self, boards: Boards) -> Moves:
+        heading, read = int(boards.states[0, HEADING]), sys.stdin.read
+        while (key := typer.getchar() if sys.stdin.isatty() else read(1)) not in ("q", ""):
+            wanted = heading if key == " " else HEADINGS.get(key)
+            if wanted is not None and (move := (wanted - heading + STRAIGHT) % 4) < MOVES:
+                return np.array([move])
+        raise EOFError
+
+
+def load_agent(name: str) -> Steering:
     """A name, a run folder or a weights file."""
     return YARDSTICKS.get(name) or load_learned(name)
 
@@ -42,35 +162,15 @@ def load_learned(name: str) -> QAgent:
     return QAgent(q_function(weights, path, observation.shape, len(MOVE_NAMES)), observation, size)
 
 
-def board_size(agents: list[Agent], asked: int | None = None) -> int:
-    """The size that was asked for, or else the one that the first learned agent was trained on."""
-    trained_on = (agent.size for agent in agents if isinstance(agent, QAgent))
-    return next(trained_on, DEFAULT_SIZE) if asked is None else asked
+def play(agent: Steering, size: int = DEFAULT_SIZE, seed: int = 0) -> Iterator[Frame]:
+    return play_on(agent, Boards([seed], size, None))
 
 
-def play(agent: Agent, size: int = DEFAULT_SIZE, seed: int = 0) -> Iterator[Frame]:
-    """One game. Beside an agent that has no values of its own, the frames show those of `best`."""
+def play_on(agent: Steering, boards: Boards) -> Iterator[Frame]:
+    """Beside an agent that has no values of its own, the frames show those of `best`."""
     valuer = agent if isinstance(agent, QAgent) else load_learned("best")
-    return game_frames(agent, Boards([seed], size, valuer.observation), valuer)
+    return views.game_frames(agent, boards.seen_as(valuer.observation), valuer)
 
 
 def contestant(name: str, size: int = DEFAULT_SIZE, max_moves: int | None = None) -> Contestant:
-    return arena_contestant(load_agent(name), size, max_moves)
-
-
-def training_settings(game: str, config: str | Path | None, overrides: "Values") -> "SnakeSettings":
-    from plywise.formats.settings import load_settings
-    from plywise.learning.dqn.snake import PRESETS, SnakeSettings
-
-    return load_settings(SnakeSettings, PRESETS, config, overrides)
-
-
-def new_trainer(game: str, settings: "SnakeSettings", resources: "Resources") -> "Trainer":
-    from plywise.learning.dqn.snake import SnakeWorld
-    from plywise.learning.dqn.trainer import QTrainer
-    from plywise.learning.trainer import Budget
-
-    if resources.scheduler:
-        raise InputError("--scheduler is for self-play; Snake trains on local cores")
-    resources.check_no_gpu("Snake")
-    return QTrainer(NAME, settings, SnakeWorld(settings, resources.workers or 1), Budget(minutes=2))
+    return arena.contestant(load_agent(name), size, max_moves)

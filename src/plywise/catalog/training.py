@@ -1,50 +1,93 @@
-"""Training and resuming, for any game. `plywise.learning.trainer` says how a family plugs in."""
+"""Training and resuming, for any game and any method that fits it."""
 
 from contextlib import closing
 from dataclasses import asdict
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
+from typing import Any, NamedTuple
 
 from plywise import catalog
-from plywise.errors import PlywiseError
+from plywise.catalog.description import Description
+from plywise.errors import InputError, PlywiseError
 from plywise.formats import runs
-from plywise.formats.settings import Values
-from plywise.learning.driver import Sitting, Status, Watcher
-from plywise.learning.trainer import LOCAL, Budget, Resources
+from plywise.formats.settings import Settings, Values
+from plywise.formats.weights import RUN_WEIGHTS
+from plywise.learning.driver import Driver, Status, Watcher
+from plywise.learning.progress import progress
+from plywise.learning.trainer import LOCAL, Budget, Resources, Trainer
 
-__all__ = ["Budget", "Resources", "Status", "resume", "train"]
+__all__ = ["Budget", "Resources", "Status", "progress", "resume", "train"]
+
+
+class Method(NamedTuple):
+    name: str
+    summary: str
+    module: str
+    """`learning/trainer.py` says what this holds."""
+    needs: str
+    """The attribute by which a game's description says that the method fits it."""
+
+    @property
+    def code(self) -> Any:
+        return import_module(self.module)
+
+
+METHODS = (
+    Method(
+        "selfplay",
+        "AlphaGo Zero's tree search and self-play",
+        "plywise.learning.selfplay.method",
+        "rules_with",
+    ),
+    Method(
+        "value",
+        "fitted value iteration on boards",
+        "plywise.learning.blockblast.method",
+        "deals_hands",
+    ),
+    Method("dqn", "deep Q-learning", "plywise.learning.dqn.method", "q_task"),
+)
+"""A game's default is the first that fits it."""
+
+
+def methods_for(game: Description | type[Description]) -> list[Method]:
+    return [method for method in METHODS if hasattr(game, method.needs)]
 
 
 def train(
-    game: str,
-    config: str | Path | None = None,
+    game: object,
+    config: str | Path | Values | None = None,
     budget: Budget | None = None,
     out: str | Path | None = None,
     *,
+    method: str | None = None,
     overrides: Values | None = None,
     resources: Resources = LOCAL,
     tensorboard: bool = False,
     watch: Watcher = lambda status: None,
 ) -> Status:
-    """Train a new agent. `config` is a preset or a YAML file, and `overrides` change it."""
+    """Train a new agent. `config` is a preset, a YAML file or a dict, and `overrides` change it."""
     _check_tensorboard(tensorboard)
-    family = _family(game)
-    settings = family.training_settings(game, config, overrides or {})
-    folder = None if out is None else Path(out)
+    made = catalog.make(game)
+    chosen, settings = choose_method(made, method), settings_for(made, config, overrides, method)
     amounts = {unit: n for unit, n in (asdict(budget) if budget else {}).items() if n}
     with (
-        closing(family.new_trainer(game, settings, resources)) as trainer,
-        runs.create_run(game, trainer.figures, settings.as_yaml(), amounts, folder) as run,
+        made.explaining_faults(),
+        closing(new_trainer(made, settings, resources, method)) as trainer,
     ):
-        return Sitting(run, trainer).train(budget, watch, tensorboard)
+        header = runs.Header(
+            made.address or made.name, trainer.figures, amounts, chosen.name, not made.address
+        )
+        with runs.create_run(header, settings.as_yaml(), None if out is None else Path(out)) as run:
+            return Driver(run, trainer).train(budget, watch, tensorboard)
 
 
 def resume(
     folder: str | Path | None = None,
     budget: Budget | None = None,
     *,
+    game: object = None,
     resources: Resources = LOCAL,
     tensorboard: bool = False,
     watch: Watcher = lambda status: None,
@@ -52,15 +95,53 @@ def resume(
     """Continue a run from its checkpoint; without a `folder`, the latest one under `runs`."""
     _check_tensorboard(tensorboard)
     run = runs.latest_run() if folder is None else runs.open_run(Path(folder))
+    if game is None and run.header.needs_game:
+        raise InputError(
+            f"{run.path}: its game, {run.game}, lives in no file; "
+            "resume it from Python, as plywise.resume(folder, game=...)"
+        )
     with run.lock():
-        family = _family(run.game)
-        settings = family.training_settings(run.game, run.path / runs.CONFIG, {})
-        with closing(family.new_trainer(run.game, settings, resources)) as trainer:
-            return Sitting(run, trainer).train(budget, watch, tensorboard)
+        made = catalog.make(run.game if game is None else game)
+        if game is not None and (run.path / RUN_WEIGHTS).exists():
+            made.as_learned_by([str(run.path.absolute())])  # It refuses another game's weights.
+        method = choose_method(made, run.header.method)
+        settings = method.code.settings(made, run.path / runs.CONFIG, {})
+        with (
+            made.explaining_faults(),
+            closing(new_trainer(made, settings, resources, method.name)) as trainer,
+        ):
+            return Driver(run, trainer).train(budget, watch, tensorboard)
 
 
-def _family(game: str) -> ModuleType:
-    return import_module(f"plywise.catalog.{catalog.find(game, 'train').family}")
+def choose_method(game: Description, name: str | None = None) -> Method:
+    fitting = methods_for(game.offering("train"))
+    for method in fitting:
+        if name in (None, method.name):
+            return method
+    names = " or ".join(method.name for method in fitting)
+    raise InputError(f"the method for {game.name} must be {names}, not {name!r}")
+
+
+def settings_for(
+    game: object,
+    config: str | Path | Values | None = None,
+    overrides: Values | None = None,
+    method: str | None = None,
+) -> Settings:
+    made = catalog.make(game)
+    changes = {
+        **made.training_overrides(),
+        **{k: v for k, v in (overrides or {}).items() if v is not None},
+    }
+    return choose_method(made, method).code.settings(made, config, changes)  # type: ignore[no-any-return]
+
+
+def new_trainer(
+    game: object, settings: Settings, resources: Resources = LOCAL, method: str | None = None
+) -> Trainer:
+    made = catalog.make(game)
+    with made.explaining_faults():
+        return choose_method(made, method).code.new_trainer(made, settings, resources)  # type: ignore[no-any-return]
 
 
 def _check_tensorboard(wanted: bool) -> None:

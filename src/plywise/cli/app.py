@@ -3,16 +3,16 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from plywise import catalog
-from plywise.cli import output
 from plywise.errors import PlywiseError
+from plywise.views import terminal
 
 GAME_VERBS = {
     "solve": "Find the best moves in a position.",
@@ -26,7 +26,7 @@ OTHER_VERBS = {
     "gtp": "Be a Go engine for a board program.",
     "check": "Test your own two-player game.",
 }
-"""Verbs that take no game. Each is the function `<verb>_command` in `plywise.cli.<verb>`."""
+"""Each verb's module has its `command`. If the verb takes a game, that makes one for the game."""
 
 # The arguments after a verb belong to the command that it forwards to, `--help` included.
 FORWARD_ARGUMENTS = {
@@ -40,11 +40,15 @@ def _new_app() -> typer.Typer:
     return typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
-def _forward(module: str, verb: str, words: Sequence[str], game: str | None = None) -> None:
-    """Import and run one command. It finds the game, as typed, in `typer.Context.obj`."""
-    command = _new_app()
-    command.command()(getattr(import_module(f"plywise.cli.{module}"), f"{verb}_command"))
-    command(list(words), prog_name=f"plywise {verb} {game or ''}".strip(), obj=game)
+def command_for(verb: str, game: str | None = None) -> Callable[..., None]:
+    command: Any = import_module(f"plywise.cli.{verb}").command
+    return command if game is None else command(game)  # type: ignore[no-any-return]
+
+
+def _forward(verb: str, words: Sequence[str], game: str | None = None) -> None:
+    app = _new_app()
+    app.command()(command_for(verb, game))
+    app(list(words), prog_name=f"plywise {verb} {game or ''}".strip())
 
 
 def _add_game_verb(app: typer.Typer, verb: str, summary: str) -> None:
@@ -58,13 +62,13 @@ def _add_game_verb(app: typer.Typer, verb: str, summary: str) -> None:
         context_settings=FORWARD_ARGUMENTS,
     )
     def run(context: typer.Context, game: Annotated[str, typer.Argument(metavar="GAME")]) -> None:
-        _forward(catalog.find(game, verb).family, verb, context.args, game)
+        _forward(verb, context.args, game)
 
 
 def _add_other_verb(app: typer.Typer, verb: str, summary: str) -> None:
     @app.command(verb, help=summary, add_help_option=False, context_settings=FORWARD_ARGUMENTS)
     def run(context: typer.Context) -> None:
-        _forward(verb, verb, context.args)
+        _forward(verb, context.args)
 
 
 def _show_version(wanted: bool) -> None:
@@ -96,7 +100,7 @@ def main(words: Sequence[str] | None = None) -> None:
     words = sys.argv[1:] if words is None else words
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has × or accents.
-    output.announce_compiling()
+    terminal.announce_compiling()
     try:
         _build_app()(list(words), prog_name="plywise")
     except PlywiseError as error:
@@ -104,5 +108,5 @@ def main(words: Sequence[str] | None = None) -> None:
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         message = f"{place}{error.strerror or error}"
-    output.report_error(message, as_json="--json" in words)
-    sys.exit(output.BAD_INPUT)
+    terminal.report_error(message, as_json="--json" in words)
+    sys.exit(terminal.BAD_INPUT)

@@ -1,27 +1,35 @@
 """`plywise check`."""
 
-from typing import Annotated
-
-import typer
+from dataclasses import dataclass
 
 from plywise.catalog import twoplayer
-from plywise.cli import options, output
-from plywise.cli.twoplayer import flags
+from plywise.catalog.options import option
+from plywise.cli import flags
+from plywise.errors import InputError
+from plywise.views import terminal
 
 
-def check_command(
-    game: Annotated[str, typer.Argument(metavar="FILE.py:Class")],
-    games: Annotated[int, typer.Option("--games", min=1, max=100_000, help="How many.")] = 100,
-    assignments: options.Assignments = None,
-    seed: options.Seed = 0,
-) -> None:
+@dataclass(frozen=True)
+class Checking(twoplayer.RuleOptions):
+    game: str | None = option(None, "Your game.", flag="FILE.py:Class")
+    games: int = option(100, "How many.", 1, 100_000)
+    seed: int = option(0, "The same seed gives the same games.", 0)
+
+
+def _check(asked: Checking) -> None:
     """Test your own two-player game by random play, in plain Python and compiled."""
-    found = twoplayer.check(game, flags.game_options(assignments), games, seed)
+    if asked.game is None:
+        raise InputError("name the game to check, as FILE.py:Class")
+    found = twoplayer.open_game(asked.game, asked.settings).check(asked.games, asked.seed)
     draws = found.games - found.first_wins - found.second_wins
-    output.console.print(
-        f"{output.printable(game)} passed: {found.games:,} random games, {found.moves:,} moves.\n"
+    terminal.console.print(
+        f"{terminal.printable(asked.game)} passed: "
+        f"{found.games:,} random games, {found.moves:,} moves.\n"
         f"Wins: first player {found.first_wins}, second player {found.second_wins}; draws {draws}. "
         f"Whoever moved last won {found.last_mover_wins}.\n"
         f"Optional methods: {', '.join(found.extras) or 'none'}.",
         soft_wrap=True,
     )
+
+
+command = flags.command("check", _check, [Checking])

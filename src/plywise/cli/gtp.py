@@ -3,23 +3,17 @@
 import io
 import sys
 
-from plywise.catalog import twoplayer
-from plywise.cli import options
-from plywise.cli.twoplayer import flags
+from plywise import catalog
+from plywise.catalog.go import GoGame, GoOptions
+from plywise.catalog.twoplayer import Agent
+from plywise.cli import flags
 
 
-def gtp_command(
-    name: flags.Analyst = twoplayer.BEST,
-    simulations: flags.Simulations = None,
-    seconds: flags.Seconds = None,
-    classic: flags.Classic = False,
-    size: flags.Size = None,
-    komi: flags.Komi = None,
-    seed: options.Seed = 0,
-) -> None:
+def _serve(options: GoOptions, agent: Agent) -> None:
     """Speak the Go Text Protocol on standard input and output, for a board program."""
-    rules = twoplayer.open_game("go", flags.game_options(None, size, komi))
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8", errors="replace")
-    agent = twoplayer.Agent(name, simulations, seconds, classic, seed)
-    twoplayer.serve_gtp(rules, agent, sys.stdin, sys.stdout)
+    GoGame(catalog.find("go"), "go", options).serve_gtp(agent, sys.stdin, sys.stdout)
+
+
+command = flags.command("gtp", _serve, (GoOptions, Agent), GoGame)

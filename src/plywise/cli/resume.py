@@ -1,37 +1,30 @@
 """`plywise resume`."""
 
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from plywise.catalog.training import Resources, resume
-from plywise.cli import options, training
+from plywise.catalog import training
+from plywise.catalog.options import Options, option
+from plywise.cli import flags
+from plywise.cli.train import Running
 from plywise.errors import InputError
-from plywise.learning.trainer import Device
 
 
-def resume_command(
-    run: Annotated[Path | None, typer.Argument(metavar="[RUN]", help="A run folder.")] = None,
-    latest: Annotated[
-        bool, typer.Option("--latest", help="The run in runs/ that was trained last.")
-    ] = False,
-    episodes: training.Episodes = None,
-    minutes: training.Minutes = None,
-    render: training.Render = False,
-    workers: training.Workers = None,
-    scheduler: training.Scheduler = None,
-    device: training.DeviceOption = Device.AUTO,
-    tensorboard: training.TensorBoard = False,
-    as_json: options.Json = False,
-) -> None:
-    """Continue a training run, for that many more episodes or minutes.
+@dataclass(frozen=True)
+class Which(Options):
+    run: Path | None = option(None, "A run folder.", flag="[RUN]")
+    latest: bool = option(False, "The run in runs/ that was trained last.")
 
-    With neither, an interrupted run finishes its budget, and a finished one gets the default.
+
+def _resume(which: Which, running: Running) -> None:
+    """Continue a training run, for that many more episodes, minutes or steps.
+
+    With none, an interrupted run finishes its budget, and a finished one gets the default.
     """
-    if (run is not None) == latest:
+    if (which.run is not None) == which.latest:
         raise InputError("give either a run folder or --latest")
-    budget, resources = training.budget(episodes, minutes), Resources(workers, scheduler, device)
-    work = partial(resume, run, budget, resources=resources, tensorboard=tensorboard)
-    training.show(work, render, as_json)
+    running.run(partial(training.resume, which.run))
+
+
+command = flags.command("resume", _resume, (Which, Running))

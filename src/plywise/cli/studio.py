@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from plywise.cli import output
 from plywise.studio.server import USUAL_PORT, serve
+from plywise.views import terminal
 
 
-def studio_command(
+def command(
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, show_default=f"{USUAL_PORT}, or a free one")
     ] = None,
@@ -27,7 +27,7 @@ def studio_command(
     """Play, solve and train in a web page. Runs are kept in runs/."""
 
     def announce(link: str) -> None:
-        output.console.print(f"The studio is at {link}  (Ctrl-C stops it)", soft_wrap=True)
+        terminal.console.print(f"The studio is at {link}  (Ctrl-C stops it)", soft_wrap=True)
         if browser:  # A text browser would not return until it is closed.
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 

@@ -32,8 +32,10 @@ P = ParamSpec("P")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
+VERSION = "_plywise_version"
 KERNEL: Any = None  # Both are rebound in each copy of `_entry`.
 AS_GAME: Any = None
+_FIRST_SEEN: dict[type, str] = {}
 
 
 def generic(function: F) -> F:
@@ -60,14 +62,45 @@ def pin(bound: Callable[P, R], *example: P.args, **_: P.kwargs) -> Callable[P, R
     return cast(Callable[P, R], lambda *args: entry(fields, args))
 
 
-def check_bounds(rules: type) -> None:
-    """Have the helpers that a user compiled with Numba refuse an index that is out of range."""
-    for helper in values_used(vars(rules).values()):
+def adopt(rules: type) -> None:
+    """Let a user's rules call their plain functions, and have every helper check its indices."""
+    for helper in values_used(_methods(rules)):
         if is_jitted(helper) and is_users(helper.py_func):
-            if helper.targetoptions.get("boundscheck") and not helper.stats.cache_path:
-                continue
-            helper.targetoptions["boundscheck"], helper._cache = True, NullCache()
-            helper.recompile()
+            if helper.stats.cache_path or not helper.targetoptions.get("boundscheck"):
+                helper.targetoptions["boundscheck"], helper._cache = True, NullCache()
+                helper.recompile()
+        elif inspect.isfunction(helper) and is_users(helper):
+            _make_callable(helper)
+
+
+def is_stale(rules: type) -> bool:
+    """Whether a global that the rules read has changed since this was first asked.
+
+    Machine code keeps the values that it was compiled with, as Python in a notebook does not.
+    """
+    now = digest(set(), values_used(_methods(rules)))
+    return _FIRST_SEEN.setdefault(rules, now) != now
+
+
+def version_of(rules: type) -> str:
+    """A digest of all that the rules are compiled from. It travels with a pickled class."""
+    if VERSION not in vars(rules):
+        values = [] if _is_built_in(rules) else values_used(_methods(rules))
+        setattr(rules, VERSION, digest(_files_of(rules), [rules.__qualname__, *values]))
+    return str(getattr(rules, VERSION))
+
+
+@cache
+def _make_callable(helper: Any) -> None:
+    register_jitable(boundscheck=True)(helper)
+
+
+def _methods(rules: type) -> list[Any]:
+    return [method for _, method in inspect.getmembers(rules, inspect.isfunction)]
+
+
+def _is_built_in(rules: type) -> bool:
+    return rules.__module__.startswith("plywise.")
 
 
 def _entry(fields: tuple[Any, ...], *args: Any) -> Any:
@@ -79,21 +112,18 @@ def _specialise(kernel: Any, rules: type, defaults: type) -> Any:
     name, as_game = _teach_numba(rules, defaults)
     entry = FunctionType(_entry.__code__, globals() | {"KERNEL": kernel, "AS_GAME": as_game})
     entry.__qualname__ = f"{kernel.__name__}_{name}"  # It names the cache file.
-    sources = [_files_of(part) for part in (kernel, rules, defaults, bind)]
-    label = f"{kernel.__module__}-{rules.__name__}"
-    folder = cache_folder(label, digest(set().union(*sources), [name])) if all(sources) else None
+    files = set().union(*map(_files_of, (kernel, defaults, bind)))
+    folder = cache_folder(f"{kernel.__module__}-{rules.__name__}", digest(files, [name]))
     return compile_into(folder, entry, _nrt=False)
 
 
 @cache
 def _teach_numba(rules: type, defaults: type) -> tuple[str, Any]:
     """Give the game a Numba type that has its methods. Returns a name, and a cast to that type."""
-    files = _files_of(rules)
-    built_in = any(file.is_relative_to(PACKAGE) for file in files)
-    methods = (method for _, method in inspect.getmembers(rules, inspect.isfunction))
-    values = [rules.__module__, rules.__qualname__, *([] if built_in else values_used(methods))]
+    if not (built_in := _is_built_in(rules)):
+        adopt(rules)
     # Symbols carry the bare class name, so two cached games called Nim would share code.
-    name = f"{rules.__name__}_{digest(files, values)[:12] if files else id(rules)}"
+    name = f"{rules.__name__}_{version_of(rules)[:12]}"
     complete = type(name, (rules, defaults), {"__slots__": ()})
     # Numba omits `self` from a call if its type is false, as that of an empty tuple would be.
     game_type = type(name, (types.NamedTuple,), {"__bool__": lambda _: True})

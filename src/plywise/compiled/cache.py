@@ -6,6 +6,7 @@ and has an index that two processes can spoil for each other.
 """
 
 import hashlib
+import io
 import os
 import pickle
 import sys
@@ -51,7 +52,9 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
             data = file.read_bytes()
             if data[:CHECKSUM_BYTES] == _checksum(file, code := data[CHECKSUM_BYTES:]):
                 _mark_as_used(self._folder)
-                return compiler.CompileResult._rebuild(context, *pickle.loads(code))
+                return compiler.CompileResult._rebuild(
+                    context, *_Unpickler(io.BytesIO(code)).load()
+                )
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -68,6 +71,19 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
     def _file(self, signature: Any, codegen: Any) -> Path:
         key = self._function, signature, codegen.magic_tuple(), TOOLS, numba.config.BOUNDSCHECK
         return self._folder / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}{SUFFIX}"
+
+
+class _Unpickler(pickle.Unpickler):
+    """Numba would import the module of each function in the code, and a worker lacks a user's.
+
+    Compiled code reads no globals, so any module will do in its place.
+    """
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        if name != "_rebuild_env":
+            return found
+        return lambda home, *rest: found(home if home in sys.modules else "builtins", *rest)
 
 
 def prune(root: Path) -> None:

@@ -1,6 +1,6 @@
 """Any Gymnasium environment with discrete actions and vector observations, for Q-learning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import gymnasium
@@ -10,18 +10,19 @@ from numpy.typing import NDArray
 
 from plywise.compiled.scramble import scramble
 from plywise.envs.base import Flags
-from plywise.envs.making import make_env
 from plywise.errors import InputError, PlywiseError
 
 MAX_STEPS = 10_000
 """For an environment that has no time limit of its own."""
 
+Env = gymnasium.Env[Any, Any]
+
 
 class GymGames:
     """One environment for each seed. A game is known by its seed and its actions so far."""
 
-    def __init__(self, env_id: str, options: Mapping[str, Any], seeds: Sequence[int]) -> None:
-        self.envs = [make(env_id, options) for _ in seeds]
+    def __init__(self, new_env: Callable[[], Env], seeds: Sequence[int]) -> None:
+        self.envs = [new_env() for _ in seeds]
         first: Any = self.envs[0]
         self._first_action = int(first.action_space.start)
         self.observations = np.zeros((len(seeds), *first.observation_space.shape), np.float32)
@@ -60,22 +61,34 @@ class GymGames:
     def _see(self, game: int, observation: Any, info: Mapping[str, Any]) -> None:
         self.observations[game] = observation
         if "action_mask" in info:
-            self.allowed[game] = info["action_mask"] if np.any(info["action_mask"]) else True
+            self.allowed[game] = allowed_by(info)
 
 
-def make(env_id: str, options: Mapping[str, Any]) -> gymnasium.Env[Any, Any]:
-    try:
-        env = make_env(env_id, disable_env_checker=True, **options)
-    except (gymnasium.error.Error, ImportError, TypeError, ValueError) as error:
-        raise InputError(f"gym:{env_id}: {str(error).splitlines()[0]}") from error
-    seen, fault = env.observation_space, ""
+def allowed_by(info: Mapping[str, Any]) -> Any:
+    """The mask of actions that an environment gave, or True for all."""
+    return info["action_mask"] if np.any(info.get("action_mask")) else True
+
+
+def check_actions(env: Env, name: str) -> Env:
     if not isinstance(env.action_space, Discrete):
-        fault = f"discrete actions, and its actions are {_kind(env.action_space)}"
-    elif not (isinstance(seen, Box | MultiBinary | MultiDiscrete) and len(seen.shape) == 1):
-        fault = f"observations that are vectors of numbers, and its observations are {_kind(seen)}"
-    if fault:
         env.close()
-        raise InputError(f"gym:{env_id}: Q-learning here needs {fault}")
+        found = _kind(env.action_space)
+        raise InputError(f"{name}: Plywise needs discrete actions, and its actions are {found}")
+    return env
+
+
+def check_observations(env: Env, name: str) -> Env:
+    seen = env.observation_space
+    if not (isinstance(seen, Box | MultiBinary | MultiDiscrete) and len(seen.shape) == 1):
+        env.close()
+        wanted = "observations that are vectors of numbers"
+        raise InputError(
+            f"{name}: Q-learning here needs {wanted}, and its observations are {_kind(seen)}"
+        )
+    return env
+
+
+def with_time_limit(env: Env) -> Env:
     is_limited = env.spec and env.spec.max_episode_steps
     return env if is_limited else gymnasium.wrappers.TimeLimit(env, MAX_STEPS)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plywise.errors import InputError
-from plywise.games.blockblast import Position
+from plywise.games.blockblast import Puzzle
 from plywise.games.blockblast.board import HAND_SIZE, SIZE, USED, Cells, unpack
 from plywise.games.blockblast.pieces import piece_shape, trim
 
@@ -46,7 +46,7 @@ class _Row(NamedTuple):
         return InputError(f"line {self.number}: {cause}")
 
 
-def parse_position(text: str) -> Position:
+def parse_position(text: str) -> Puzzle:
     blocks = list(_blocks(text))
     if not blocks:
         raise InputError(f"no board: expected {SIZE} rows of # and . and then {HAND_SIZE} pieces")
@@ -60,15 +60,15 @@ def parse_position(text: str) -> Position:
     # Spaces only separate a piece's cells if the whole position is typed that way.
     spacings = {gap for block in blocks for row in block for gap in row.gaps}
     spacing = spacings.pop() if len(spacings) == 1 and blocks[0][0].gaps else 0
-    return Position.from_arrays(board, [_piece(block, spacing) for block in pieces])
+    return Puzzle.from_arrays(board, [_piece(block, spacing) for block in pieces])
 
 
-def format_position(position: Position) -> str:
+def format_position(position: Puzzle) -> str:
     pieces = [["-"] if piece == USED else rows(piece_shape(piece)) for piece in position.hand]
     return "\n\n".join(map("\n".join, [rows(unpack(position.board)), *pieces])) + "\n"
 
 
-def position_json(position: Position) -> dict[str, object]:
+def position_json(position: Puzzle) -> dict[str, object]:
     hand = [None if piece == USED else rows(piece_shape(piece)) for piece in position.hand]
     return {"board": rows(unpack(position.board)), "hand": hand}
 

@@ -11,9 +11,11 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
 
 import filelock
 
@@ -40,15 +42,35 @@ STORED = (HEADER, CONFIG, METRICS, CHECKPOINT, RUN_WEIGHTS, CURVES)
 Row = Mapping[str, float]
 
 
+class Header(NamedTuple):
+    game: str
+    """As `make` takes it."""
+    figures: Mapping[str, str] = MappingProxyType({})
+    """The trainer's keys in the metrics, each with its label."""
+    budget: Row = MappingProxyType({})
+    """What `train` was given, for a run that has no checkpoint yet."""
+    method: str | None = None
+    """None is the game's usual one."""
+    needs_game: bool = False
+    """The game lives in no file, so `game` is only its name."""
+
+
 @dataclass(frozen=True)
 class Run:
     path: Path
-    game: str
-    """As it was named to `train`."""
-    figures: Mapping[str, str]
-    """The trainer's keys in the metrics, each with its label."""
-    first_budget: Row = field(default_factory=dict, compare=False)
-    """The `episodes` or `minutes` given to `train`, for a run that has no checkpoint yet."""
+    header: Header
+
+    @property
+    def game(self) -> str:
+        return self.header.game
+
+    @property
+    def figures(self) -> Mapping[str, str]:
+        return self.header.figures
+
+    def curves(self) -> bytes | None:
+        """As a PNG."""
+        return (self.path / CURVES).read_bytes() if (self.path / CURVES).exists() else None
 
     def metrics(self, last_bytes: int | None = None) -> Iterator[Row]:
         """The rows so far, without any that is damaged or still being written."""
@@ -126,11 +148,9 @@ class Run:
 
 
 @contextmanager
-def create_run(
-    game: str, figures: Mapping[str, str], config: str, budget: Row, out: Path | None = None
-) -> Iterator[Run]:
+def create_run(header: Header, config: str, out: Path | None = None) -> Iterator[Run]:
     """Make a run in `out`, or in a new folder under `runs`, and hold its lock."""
-    run = Run(out or new_folder(game), game, figures, budget)
+    run = Run(out or new_folder(header.game), header)
     if run.path.is_file():
         raise InputError(f"{run.path}: this is a file, and a run needs a folder")
     run.path.mkdir(parents=True, exist_ok=True)
@@ -139,9 +159,9 @@ def create_run(
             raise InputError(f"{run.path}: holds a run already; resume it, or choose another --out")
         if taken := [name for name in STORED if (run.path / name).exists()]:
             raise InputError(f"{run.path}: a run would replace {taken[0]}; choose another --out")
-        header = {"format": FORMAT_VERSION, "game": game, "figures": figures, "budget": budget}
+        stored = {"format": FORMAT_VERSION, **header._asdict()}
         run.write(CONFIG, config.encode())
-        run.write(HEADER, json.dumps(header, indent=2).encode() + b"\n")
+        run.write(HEADER, json.dumps(stored, indent=2, default=dict).encode() + b"\n")
         yield run
 
 
@@ -153,7 +173,10 @@ def open_run(path: Path) -> Run:
         is_newer = header["format"] > FORMAT_VERSION
         if not is_newer:
             budget = {unit: float(n) for unit, n in dict(header.get("budget", {})).items()}
-            return Run(path, str(header["game"]), dict(header["figures"]), budget)
+            if not budget.keys() <= {"episodes", "minutes", "steps"}:
+                raise KeyError(budget)
+            rest = header.get("method"), bool(header.get("needs_game"))
+            return Run(path, Header(str(header["game"]), dict(header["figures"]), budget, *rest))
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path / HEADER}: damaged") from error
     raise InputError(f"{path}: written by a newer Plywise; upgrade to open it")
@@ -170,7 +193,7 @@ def list_runs(root: Path = RUNS) -> list[Run]:
 
 def latest_run(root: Path = RUNS) -> Run:
     """The most recently trained run. One that cannot be opened is an error, and not passed over."""
-    folders = [Run(header.parent, "", {}) for header in root.glob(f"*/{HEADER}")]
+    folders = [Run(header.parent, Header("")) for header in root.glob(f"*/{HEADER}")]
     if not folders:
         raise InputError(f"there is no run in {root.absolute()}; name a run folder")
     return open_run(max(folders, key=Run.last_trained).path)

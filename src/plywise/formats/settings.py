@@ -15,6 +15,8 @@ MAX_BYTES = 64_000
 DEFAULT = "default"
 
 Values = Mapping[str, Any]
+Config = str | Path | Values | None
+"""A preset's name, a YAML file, or what such a file would hold."""
 
 
 class Settings(pydantic.BaseModel):
@@ -32,7 +34,7 @@ S = TypeVar("S", bound=Settings)
 def load_settings(
     model: type[S],
     presets: Mapping[str, Values],
-    source: str | Path | None = None,
+    source: Config = None,
     overrides: Values | None = None,
 ) -> S:
     """Fill `model` from a preset's name or a YAML file, and then from `overrides`.
@@ -42,17 +44,20 @@ def load_settings(
     A key may be dotted, as in `network.dropout`.
     """
     presets = {DEFAULT: {}, **presets}
-    name, values, place = source or DEFAULT, dict[str, Any](), ""
-    if name not in presets:
+    values, place = dict[str, Any](), ""
+    if isinstance(source, Mapping):
+        values = _nested(model, source)
+    elif (source := source or DEFAULT) in presets:
+        values = {"preset": source}
+    else:
         place = f"{source}: "
-        if not Path(name).exists():
+        if not Path(source).exists():
             raise InputError(f"{place}no such file, and the presets are {', '.join(presets)}")
         with naming(source):
-            values = _nested(model, _read(model, name))
-        name = str(values.pop("preset", DEFAULT))
-        if name not in presets:
-            raise InputError(f"{place}preset: must be {' or '.join(presets)}, not {name!r}")
-    values = _merge(presets[str(name)], values)
+            values = _nested(model, _read(model, source))
+    if (name := str(values.pop("preset", DEFAULT))) not in presets:
+        raise InputError(f"{place}preset: must be {' or '.join(presets)}, not {name!r}")
+    values = _merge(presets[name], values)
     given = {key: value for key, value in (overrides or {}).items() if value is not None}
     return validate(model, _merge(values, _nested(model, given)), place)
 

@@ -50,11 +50,12 @@ def read_weights(path: Path, game: str) -> Weights:
             weights = Weights(header["game"], {**header["config"]}, file.get_tensors())
     except DAMAGE as error:
         raise InputError(f"{path}: damaged, or not a Plywise weights file") from error
-    if _without_module(weights.game) != _without_module(game):
+    if not is_same_game(weights.game, game):
         raise InputError(f"{path}: these weights play {weights.game}, not {game}")
     return weights
 
 
-def _without_module(game: object) -> str:
-    """`gym:my_module:MyEnv-v0` and `gym:MyEnv-v0` are one game."""
-    return re.sub(r"^gym:[\w.]+:", "gym:", str(game))
+def is_same_game(one: object, other: object) -> bool:
+    """`gym:my_module:MyEnv-v0` is `gym:MyEnv-v0`, and a class in no file is any of that name."""
+    first, second = (re.sub(r"^gym:[\w.]+:", "gym:", str(game)) for game in (one, other))
+    return first == second or first.endswith(f".py:{second}") or second.endswith(f".py:{first}")

@@ -10,7 +10,7 @@ import numpy as np
 
 from plywise.compiled import jit
 from plywise.compiled.scramble import below, scramble
-from plywise.games.twoplayer import Mask, Planes, State, Symmetry
+from plywise.games.twoplayer import Appearance, Mask, Planes, State, Symmetry
 
 ROWS, COLUMNS = 6, 7
 OWN, TAKEN, MOVES = range(3)
@@ -165,6 +165,9 @@ class ConnectFour(NamedTuple):
                 random = scramble(random)
                 column = below(random, COLUMNS)
             self.step(state, column)
+
+    def appearance(self) -> Appearance:
+        return Appearance("discs", ("Red (X)", "Yellow (O)"), self.rows)
 
     def mark_columns(self, cells: int, out: Mask) -> None:
         for column in range(COLUMNS):

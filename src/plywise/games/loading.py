@@ -1,7 +1,6 @@
 """Finding a two-player game's class, in this package or in a user's file."""
 
 import hashlib
-import inspect
 import sys
 import traceback
 from collections.abc import Mapping
@@ -11,9 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from numba.extending import register_jitable
-
-from plywise.compiled.binding import check_bounds
+from plywise.compiled.binding import adopt
 from plywise.errors import InputError
 from plywise.games.twoplayer import Game
 
@@ -31,35 +28,38 @@ def load_game(rules: str, options: Options | None = None) -> Game:
         fault = "must be a NamedTuple" if hasattr(module, name) else "is not defined"
         known = f"; the file has {', '.join(games)}" if games else ""
         raise InputError(f"{source}: the class {name} {fault}{known}")
-    if source.endswith(".py"):
-        check_bounds(games[name])
-    return _with_options(games[name], options or {})
+    return with_options(games[name], options or {})
+
+
+def with_options(rules: Any, options: Options) -> Game:
+    """From a game, or from its class and so its defaults."""
+    kind: Any = rules if isinstance(rules, type) else type(rules)
+    if not _is_named_tuple(kind):
+        raise InputError(f"the class {kind.__name__} must be a NamedTuple")
+    settings = dict(kind._field_defaults) if rules is kind else rules._asdict()
+    for key, given in options.items():
+        if key not in kind._fields:
+            known = f"it has {', '.join(kind._fields)}" if kind._fields else "it has none"
+            raise InputError(f"{kind.__name__} has no setting {key}; {known}")
+        wanted = type(settings.get(key, given))
+        if type(given) is not wanted and (wanted, type(given)) != (float, int):
+            raise InputError(f"{key} must be of the type {wanted.__name__}, not {given!r}")
+        settings[key] = wanted(given)
+    if missing := [key for key in kind._fields if key not in settings]:
+        raise InputError(f"{kind.__name__}: the setting {missing[0]} needs a default value")
+    adopt(kind)
+    return kind(**settings)  # type: ignore[no-any-return]
 
 
 def place_of(error: BaseException, file: str) -> str:
     """The last line of a user's file that an error passed through."""
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if Path(frame.filename) == Path(file).resolve()]
+    own = [frame for frame in frames if Path(frame.filename).resolve() == Path(file).resolve()]
     return f"{file}, line {own[-1].lineno}" if own else file
 
 
 def _is_named_tuple(value: Any) -> bool:
     return isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields")
-
-
-def _with_options(rules: Any, options: Options) -> Game:
-    settings = dict(rules._field_defaults)
-    for key, given in options.items():
-        if key not in rules._fields:
-            known = f"it has {', '.join(rules._fields)}" if rules._fields else "it has none"
-            raise InputError(f"{rules.__name__} has no setting {key}; {known}")
-        kind = type(settings.get(key, given))
-        if type(given) is not kind and (kind, type(given)) != (float, int):
-            raise InputError(f"{key} must be of the type {kind.__name__}, not {given!r}")
-        settings[key] = kind(given)
-    if missing := [key for key in rules._fields if key not in settings]:
-        raise InputError(f"{rules.__name__}: the setting {missing[0]} needs a default value")
-    return rules(**settings)  # type: ignore[no-any-return]
 
 
 def _load_file(file: str) -> ModuleType:
@@ -87,17 +87,4 @@ def _run_source(path: Path, source: bytes) -> ModuleType:
         exec(compile(source, path, "exec"), vars(module))
     finally:
         sys.path.remove(str(path.parent))
-    _allow_helpers(vars(module), path.parent, set())
     return module
-
-
-def _allow_helpers(names: Mapping[str, Any], folder: Path, seen: set[int]) -> None:
-    """Let the rules call the user's plain functions, with no decorator on them."""
-    for value in list(names.values()):
-        is_function = inspect.isfunction(value)
-        home = value.__globals__ if is_function else vars(value) if inspect.ismodule(value) else {}
-        if id(value) not in seen and Path(home.get("__file__") or "").parent == folder:
-            seen.add(id(value))
-            if is_function:
-                register_jitable(boundscheck=True)(value)
-            _allow_helpers(home, folder, seen)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
+from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +59,16 @@ class Game(Protocol):
         """The position as text. Plain Python."""
 
 
+class Appearance(NamedTuple):
+    """How a game looks in pictures and in the studio."""
+
+    style: Literal["text", "stones", "discs"] = "text"
+    """Action `i` of `stones` is point `i` of a square, and of `discs` it is column `i`."""
+    sides: tuple[str, str] = ("The first player", "The second player")
+    rows: Callable[[State], list[str]] | None = None
+    """The board from the top: `X` for the first player, `O` for the second, and `.`."""
+
+
 class Extras:
     """The optional methods, as they act when a game leaves them out."""
 
@@ -87,6 +97,15 @@ class Extras:
         """At the end: fill `out` (rows, columns) with 1 for the mover's cells and −1 for the
         opponent's, and return the mover's lead, scaled so that 1 is a wide one."""
         return 0.0
+
+    def appearance(self) -> Appearance:
+        """Without it, a picture shows the text of `draw`. Plain Python."""
+        return Appearance()
+
+
+def appearance_of(game: Game) -> Appearance:
+    found = getattr(game, "appearance", Appearance)()
+    return found if isinstance(found, Appearance) and found.rows else Appearance()
 
 
 class GameKey:

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from plywise.errors import InputError
 from plywise.files import replacing
@@ -31,7 +31,7 @@ Watcher = Callable[[Status], object]
 """Called before the first advance and after each, so it has to be quick."""
 
 
-class Sitting:
+class Driver:
     """One spell of training in a run whose lock the caller holds."""
 
     def __init__(self, run: Run, trainer: Trainer) -> None:
@@ -42,19 +42,17 @@ class Sitting:
         """The sitting ends when the counter `unit` reaches `goal`."""
         if checkpoint := run.checkpoint():
             self._restore(checkpoint)
-        elif episodes := run.first_budget.get("episodes"):
-            self.unit, self.goal = "episode", int(episodes)
-        else:
-            self.goal = 60 * run.first_budget.get("minutes", 0)
+        elif run.header.budget:
+            first: dict[str, Any] = dict(run.header.budget)
+            self.unit, self.goal = Budget(**first).counted()
         run.keep_metrics(self.rows)
         self.latest |= self._counters()
 
     def train(self, budget: Budget | None, watch: Watcher, tensorboard: bool = False) -> Status:
         """Without a budget, finish an interrupted one, or else spend the trainer's default."""
         if budget or self.latest[self.unit] >= self.goal:
-            budget = budget or self.trainer.default_budget
-            self.unit = "episode" if budget.episodes else "seconds"
-            self.goal = self.latest[self.unit] + (budget.episodes or 60 * (budget.minutes or 0))
+            self.unit, more = (budget or self.trainer.default_budget).counted()
+            self.goal = self.latest[self.unit] + more
         with ExitStack() as stack:
             interrupted = stack.enter_context(_catching_signals())
             sinks: list[Callable[[Row], None]] = [self.run.add_metrics]
@@ -99,7 +97,8 @@ class Sitting:
             if self.seconds - last_save >= SECONDS_BETWEEN_SAVES:
                 self.save()
                 last_save = self.seconds
-            episodes_left, seconds_left = (None, left) if timed else (int(left), None)
+            episodes_left = int(left) if self.unit == "episode" else None
+            seconds_left = left if timed else None
             progress = Progress(1 - left / self.goal, episodes_left, seconds_left, should_stop)
             figures = self.trainer.advance(progress)
             if figures is not None:

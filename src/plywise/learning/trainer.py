@@ -1,20 +1,21 @@
 """What a trainer must do to get the run folder, budgets, resuming and the live view.
 
-A family of games plugs in with two functions in `plywise.catalog.<family>`:
+A learning method is a package whose module `method` has three functions, and an entry in
+`catalog.training.METHODS`. The task is the game's description.
 
-    def training_settings(game: str, config: str | Path | None, overrides: Values) -> Settings
-    def new_trainer(game: str, settings: Settings, resources: Resources) -> Trainer
+    def presets(task) -> Mapping[str, Values]
+    def settings(task, config: Config, overrides: Values) -> Settings
+    def new_trainer(task, settings: Settings, resources: Resources) -> Trainer
 
-The first is usually one call to `formats.settings.load_settings`; the seed is one of the
-settings. `train` and `resume` both go through the two, and `cli.training.command` makes the
-family's `train_command`. This module and the driver import no torch.
+`train` and `resume` both go through them. That module, this one and the driver import no torch.
 """
 
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from numbers import Real
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,12 +32,27 @@ class Budget:
 
     episodes: int | None = None
     minutes: float | None = None
+    steps: int | None = None
+    """Training stops once it has passed them, at the end of a batch of games."""
 
     def __post_init__(self) -> None:
-        if (self.episodes is None) == (self.minutes is None):
-            raise InputError("give either --episodes or --minutes")
-        if not 0 < (self.episodes or self.minutes or 0) < 1e12:
-            raise InputError("--episodes or --minutes must be a number above 0")
+        amounts = [n for n in (self.episodes, self.minutes, self.steps) if n is not None]
+        if len(amounts) != 1:
+            raise InputError("give either --episodes or --minutes or --steps")
+        if not (isinstance(amounts[0], Real) and 0 < amounts[0] < 1e12):
+            raise InputError("--episodes or --minutes or --steps must be a number above 0")
+
+    @classmethod
+    def given(cls, episodes: int | None, minutes: float | None, steps: int | None) -> Self | None:
+        return None if episodes is minutes is steps is None else cls(episodes, minutes, steps)
+
+    def counted(self) -> tuple[str, float]:
+        """The counter that measures it, and by how much that has to grow."""
+        if self.minutes:
+            return "seconds", 60 * self.minutes
+        return (
+            ("episode", math.ceil(self.episodes)) if self.episodes else ("steps", self.steps or 0)
+        )
 
 
 class Device(StrEnum):
@@ -54,7 +70,9 @@ class Resources(NamedTuple):
     device: str = Device.AUTO
     """Where the learner computes. Games are always played on processors."""
 
-    def check_no_gpu(self, game: str) -> None:
+    def check_local(self, game: str) -> None:
+        if self.scheduler:
+            raise InputError(f"--scheduler is for self-play; {game} trains on local cores")
         if self.device not in (Device.AUTO, Device.CPU):
             raise InputError(
                 f"{game} has too small a network to gain from a GPU; leave out --device"
@@ -72,9 +90,9 @@ class Progress(NamedTuple):
     used: float
     """From 0 to 1: the share of the budget that is spent, counting a resumed run's past."""
     episodes_left: int | None
-    """None when the budget is time. A trainer that plays in batches should play no more."""
+    """None unless the budget is episodes. A trainer that plays in batches should play no more."""
     seconds_left: float | None
-    """None when the budget is episodes."""
+    """None unless the budget is time."""
     should_stop: Callable[[], bool]
     """True once time is up or the user has asked. Long work polls it, from any thread."""
 

@@ -37,7 +37,7 @@ from plywise.planning.qfunction import Floats, QFunction, best_actions
 Moves = NDArray[np.int64]
 
 
-class Agent(Protocol):
+class Steering(Protocol):
     @property
     def observation(self) -> Observation | None:
         """What the boards must compute for it."""

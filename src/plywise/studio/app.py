@@ -15,11 +15,11 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
 from plywise.errors import PlywiseError
-from plywise.studio.api import blockblast, maze, snake, training, twoplayer
+from plywise.studio.api import blockblast, games, maze, snake, training, twoplayer
 from plywise.studio.api.common import SEARCHES_AT_ONCE, Refusal
 from plywise.studio.guard import Access, Guard, refuse
 from plywise.studio.trainers import Trainers
-from plywise.studio.warm_up import Page, WarmUp
+from plywise.studio.warm_up import WarmUp
 
 
 class Compiled(BaseModel):
@@ -72,13 +72,13 @@ def create_app(access: Access) -> FastAPI:
         return refuse(422, f"{'.'.join(map(str, fault['loc'][1:])) or 'body'}: {fault['msg']}")
 
     @app.get("/api/compiled")
-    async def compiled(first: Page | None = None) -> Compiled:
+    async def compiled(first: str | None = None) -> Compiled:
         """`first` names the page that is open, whose code is then compiled next."""
         if first:
             app.state.warm_up.hurry(first)
         return Compiled(functions=counter.functions, ready=app.state.warm_up.is_done)
 
-    for page in (blockblast, maze, snake, twoplayer, training):
+    for page in (games, blockblast, maze, snake, twoplayer, training):
         app.include_router(page.router, prefix="/api")
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text.
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))

@@ -3,34 +3,34 @@
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any
 
 from plywise.studio.api import blockblast, maze, snake, twoplayer
-from plywise.studio.api.tables import Table
+from plywise.studio.api.games import with_pages
 
-Page = Literal["blockblast", "maze", "snake", "go", "connect4", "training"]
 Step = Callable[[], object]
 
 
-def _think(game: Literal["go", "connect4"]) -> object:
-    return list(
-        twoplayer.thoughts(twoplayer.Think.model_validate({"game": game, "simulations": 2}))
-    )
+def _think(game: str) -> object:
+    body = twoplayer.Think.model_validate({"game": game, "simulations": 2})
+    return twoplayer.view(body), list(twoplayer.thoughts(body))
 
 
-def _steps() -> list[tuple[Page, Step]]:
+def _steps() -> list[tuple[str, Step]]:
+    def example() -> Any:
+        return blockblast.start().example
+
     return [
-        (
-            "blockblast",
-            lambda: blockblast.solve(blockblast.Solve(layout=blockblast.start().example)),
-        ),
+        ("blockblast", lambda: blockblast.solve(blockblast.Solve(layout=example()))),
         ("blockblast", lambda: blockblast.game(blockblast.Play.model_validate({}))),
-        ("go", lambda: twoplayer.view(Table.model_validate({"game": "go", "moves": [0]}))),
-        ("go", partial(_think, "go")),
-        ("connect4", partial(_think, "connect4")),
+        (
+            "go",
+            lambda: twoplayer.view(twoplayer.Think.model_validate({"game": "go", "moves": [0]})),
+        ),
+        *((name, partial(_think, name)) for name, entry in with_pages().items() if entry.rules),
         ("maze", lambda: maze.sweep(maze.Sweep.model_validate({"rows": ["S.G"]}))),
         ("snake", lambda: snake.play(snake.Play.model_validate({"ahead": 1}))),
-        ("blockblast", lambda: blockblast.explain(blockblast.start().example)),
+        ("blockblast", lambda: blockblast.explain(example())),
     ]
 
 
@@ -46,7 +46,7 @@ class WarmUp:
     def is_done(self) -> bool:
         return not self._thread.is_alive()
 
-    def hurry(self, page: Page) -> None:
+    def hurry(self, page: str) -> None:
         with self._lock:
             self._steps.sort(key=lambda step: step[0] != page)
 

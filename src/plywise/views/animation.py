@@ -1,8 +1,7 @@
 """A game as a series of frames, and those frames as a GIF."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from PIL import Image, ImageChops
 from PIL.GifImagePlugin import getdata, getheader
@@ -39,24 +38,23 @@ class Film:
             self._kept.append(frame)
         self._seen, self.last = self._seen + 1, frame
 
-    def save(self, path: Path, seconds_each: float) -> None:
+    def write(self, file: BinaryIO, seconds_each: float) -> None:
         """Write a looping GIF, a frame at a time. Pillow's `save` would hold them all."""
         # Browsers play anything quicker than 20 ms at a tenth of a second.
         timed = [(frame, max(20, round(1000 * seconds_each))) for frame in self._kept]
         if self.last:
             timed = [*timed[: -1 if self.last is timed[-1][0] else None], (self.last, 2000)]
-        with path.open("wb") as file:
-            shown = None
-            for frame, duration in timed:
-                picture = frame.as_picture()
-                if shown is None:
-                    file.writelines(getheader(Image.new("L", picture.size), info={"loop": 0})[0])
-                    changed = 0, 0, *picture.size
-                else:
-                    picture = picture.crop((0, 0, *shown.size))
-                    changed = ImageChops.difference(picture, shown).getbbox() or (0, 0, 1, 1)
-                part = picture.crop(changed).quantize(method=Image.Quantize.FASTOCTREE)
-                data = getdata(part, changed[:2], duration=duration, include_color_table=True)
-                file.writelines(data)
-                shown = picture
-            file.write(END_OF_GIF)
+        shown = None
+        for frame, duration in timed:
+            picture = frame.as_picture()
+            if shown is None:
+                file.writelines(getheader(Image.new("L", picture.size), info={"loop": 0})[0])
+                changed = 0, 0, *picture.size
+            else:
+                picture = picture.crop((0, 0, *shown.size))
+                changed = ImageChops.difference(picture, shown).getbbox() or (0, 0, 1, 1)
+            part = picture.crop(changed).quantize(method=Image.Quantize.FASTOCTREE)
+            data = getdata(part, changed[:2], duration=duration, include_color_table=True)
+            file.writelines(data)
+            shown = picture
+        file.write(END_OF_GIF)

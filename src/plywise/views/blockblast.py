@@ -8,7 +8,7 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.table import Table
 from rich.text import Text
 
-from plywise.games.blockblast import Move, Position, Step
+from plywise.games.blockblast import Move, Puzzle, Step
 from plywise.games.blockblast.board import SIZE, USED, unpack
 from plywise.games.blockblast.pieces import piece_shape
 from plywise.views.words import count
@@ -53,7 +53,7 @@ class Board:
         return text
 
 
-def hand_view(position: Position) -> RenderableType:
+def hand_view(position: Puzzle) -> RenderableType:
     grid = Table.grid(padding=(0, 3))
     slots = []
     for slot, piece in enumerate(position.hand):
@@ -64,7 +64,7 @@ def hand_view(position: Position) -> RenderableType:
     return grid
 
 
-def plan_view(position: Position, steps: Sequence[Step]) -> RenderableType:
+def plan_view(position: Puzzle, steps: Sequence[Step]) -> RenderableType:
     """Each move on the board that it meets, and the board that the plan leaves."""
     panels = [
         _titled(f"{number}. piece {step.move.slot + 1}", Board(step.before.board, step), step)
@@ -75,7 +75,7 @@ def plan_view(position: Position, steps: Sequence[Step]) -> RenderableType:
     return Group(hand_view(position), "", Columns(panels, padding=(1, 3)))
 
 
-def game_view(position: Position, totals: Mapping[str, int], step: Step | None) -> RenderableType:
+def game_view(position: Puzzle, totals: Mapping[str, int], step: Step | None) -> RenderableType:
     """A game in progress: `position`, with the `step` that is being played from it."""
     grid = Table.grid(padding=(0, 4))
     grid.add_column(width=17)

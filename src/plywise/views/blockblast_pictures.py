@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from plywise.games.blockblast import Position, Step
+from plywise.games.blockblast import Puzzle, Step
 from plywise.games.blockblast.board import HAND_SIZE, SIZE, USED, unpack
 from plywise.games.blockblast.pieces import piece_shape
-from plywise.games.blockblast.position import earnings
+from plywise.games.blockblast.puzzle import earnings
 from plywise.views.blockblast import (
     CLEARED_COLOUR,
     SLOT_COLOURS,
@@ -27,7 +27,7 @@ HEIGHT = CAPTION + SIZE * CELL + TRAY + 2 * MARGIN
 
 
 def position_picture(
-    position: Position, step: Step | None = None, captions: Sequence[str] = ()
+    position: Puzzle, step: Step | None = None, captions: Sequence[str] = ()
 ) -> Image.Image:
     """The board over its hand, with the piece that `step` places and the lines that it clears."""
     picture = Image.new("RGB", (WIDTH, HEIGHT), BACKGROUND)
@@ -45,13 +45,13 @@ def position_picture(
     return picture
 
 
-def game_picture(position: Position, totals: Mapping[str, int], step: Step | None) -> Image.Image:
+def game_picture(position: Puzzle, totals: Mapping[str, int], step: Step | None) -> Image.Image:
     combo = (step.after if step else position).combo.length
     counts = {name: totals[name] for name in ("lines", "hands")}
     return position_picture(position, step, [f"{totals['score']:,}", totals_line(counts, combo)])
 
 
-def plan_picture(position: Position, steps: Sequence[Step]) -> Image.Image:
+def plan_picture(position: Puzzle, steps: Sequence[Step]) -> Image.Image:
     """The position, then each move, then the board that is left."""
     panels = [position_picture(position, None, ["The position"])]
     for number, step in enumerate(steps, 1):

@@ -8,17 +8,17 @@ from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
-from plywise.games.blockblast import Move, Position, Step
-from plywise.games.blockblast.position import earnings
+from plywise.games.blockblast import Move, Puzzle, Step
+from plywise.games.blockblast.puzzle import earnings
 from plywise.planning.blockblast.agents import lookahead_agent, play_hand
 from plywise.planning.blockblast.lookahead import Branch, branches
-from plywise.views.blockblast import describe
+from plywise.views.blockblast import describe, outcome, plan_view
 from plywise.views.words import count
 
 LEADING = 3
 
 
-def search_tree(position: Position, depth: int, gamma: float) -> RenderableType:
+def search_tree(position: Puzzle, depth: int, gamma: float) -> RenderableType:
     """The leading branches and greedy's, each with its rewards and its backed-up values."""
     found = branches(position, depth, gamma)
     heading = f"Bellman look-ahead to depth {depth}, gamma {gamma:g}: "
@@ -67,3 +67,22 @@ def plans_table(plans: Sequence[tuple[Sequence[Step], float]]) -> RenderableType
         lines, points = earnings(steps)
         table.add_row(short([step.move for step in steps]), str(lines), f"{points:,}", chance(risk))
     return table
+
+
+def plans_view(
+    position: Puzzle, plans: Sequence[tuple[list[Step], float | None]]
+) -> RenderableType:
+    """The first plan in full, and the others in a table. Each comes with its risk."""
+    (steps, risk), *others = plans
+    total, parts = outcome(*earnings(steps)), [plan_view(position, steps), ""]
+    placed = f"{len(steps)} of {count(position.pieces_left, 'piece')}, for {total}"
+    if risk is not None:
+        parts.append(f"{total}.")
+        parts.append(f"Chance that the next hand will not fit (uniform dealer): {chance(risk)}")
+    elif position.has_full_plan():
+        parts.append(f"This agent places only {placed}. The agent best places them all.")
+    else:
+        parts.append(f"No order places the whole hand. This plan places {placed}.")
+    if others:
+        parts.append(plans_table([(steps, risk or 0.0) for steps, risk in others]))
+    return Group(*parts)

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from plywise.planning.mdp.terms import ActionValue
+from plywise.views.words import count
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -104,3 +105,9 @@ def value_chart(states: Sequence[object], values: Sequence[float | None]) -> "Fi
         panel.plot(np.sort(heights))
         panel.set(xlabel="states, from the worst to the best", ylabel="value")
     return chart
+
+
+def summary(gamma: float, iterations: int | None, error_bound: float) -> str:
+    work = "" if iterations is None else f", {count(iterations, 'iteration')}"
+    # Rounded up, so that the figure shown is still a bound.
+    return f"gamma {gamma:.12g}{work}; every value is within {error_bound * 1.05:.2g}"

@@ -11,10 +11,10 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.panel import Panel
 from rich.text import Text
 
-from plywise.games.snake import MOVE_NAMES, Boards, Position
+from plywise.games.snake import MOVE_NAMES, Boards, Snapshot
 from plywise.games.snake.boards import Point
 from plywise.games.snake.rules import LENGTH
-from plywise.planning.snake import Agent, QAgent
+from plywise.planning.snake import QAgent, Steering
 from plywise.views.animation import Frame
 from plywise.views.style import BACKGROUND, INK, font
 
@@ -31,7 +31,7 @@ Values = Sequence[float | None]
 
 
 class Scene(NamedTuple):
-    position: Position
+    position: Snapshot
     values: Values = ()
 
     @property
@@ -60,12 +60,12 @@ def frame(scene: Callable[[], Scene]) -> Frame:
     return Frame(scene, lambda: picture(scene()))
 
 
-def game_frames(agent: Agent, boards: Boards, valuer: QAgent | None) -> Iterator[Frame]:
+def game_frames(agent: Steering, boards: Boards, valuer: QAgent | None) -> Iterator[Frame]:
     """Play out the first of `boards`, with the values that `valuer` gives each position."""
     # Frames share one list of the head's cells, so that a long game's frames stay small.
     trail = boards.position().body[::-1]
 
-    def scene(bare: Position, length: int, end: int, values: Values) -> Scene:
+    def scene(bare: Snapshot, length: int, end: int, values: Values) -> Scene:
         return Scene(bare._replace(body=trail[end - length : end][::-1]), values)
 
     while True:
@@ -114,7 +114,7 @@ def picture(scene: Scene) -> Image.Image:
     return image
 
 
-def _board_text(position: Position, ascii_only: bool) -> Text:
+def _board_text(position: Snapshot, ascii_only: bool) -> Text:
     joins = dict.fromkeys(position.body, 0)
     for first, second in pairwise(position.body):
         side = _STEPS.index((second[0] - first[0], second[1] - first[1]))
@@ -137,5 +137,5 @@ def _board_text(position: Position, ascii_only: bool) -> Text:
     return text
 
 
-def _head_colour(position: Position) -> str:
+def _head_colour(position: Snapshot) -> str:
     return DEAD if position.outcome in ("died", "starved") else HEAD

@@ -7,11 +7,9 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 from rich.tree import Tree
 
-from plywise.games.connect4 import ConnectFour
-from plywise.games.go import COLOURS, Go
-from plywise.games.twoplayer import Game, Position
-from plywise.planning.analysis import Analysis, Edge, chance
-from plywise.planning.review import Judgement, mistakes
+from plywise.games.twoplayer import Position, appearance_of
+from plywise.planning.search.analysis import Analysis, Edge, chance
+from plywise.planning.search.review import MoveReview, mistakes
 from plywise.views.animation import Frame
 from plywise.views.twoplayer_pictures import position_picture
 
@@ -21,13 +19,8 @@ BRANCHES = (4, 3, 2)
 """How many moves `tree_text` shows at each depth."""
 
 
-def side_names(game: Game) -> tuple[str, str]:
-    names = {Go: COLOURS, ConnectFour: ("Red (X)", "Yellow (O)")}
-    return names.get(type(game), ("The first player", "The second player"))
-
-
 def status_line(position: Position) -> str:
-    sides = side_names(position.game)
+    sides = appearance_of(position.game).sides
     if not position.is_over:
         return f"{sides[position.to_play]} to move"
     return f"{sides[position.result(0) < 0]} wins" if position.result(0) else "A draw"
@@ -36,8 +29,8 @@ def status_line(position: Position) -> str:
 def position_text(position: Position, caption: str = "") -> RenderableType:
     game = position.game
     board = Text(game.draw(position.state))
-    if isinstance(game, Go | ConnectFour):
-        board.highlight_regex(r"X", "bold red" if isinstance(game, ConnectFour) else "bold cyan")
+    if (style := appearance_of(game).style) != "text":
+        board.highlight_regex(r"X", "bold red" if style == "discs" else "bold cyan")
         board.highlight_regex(r"O(?! P|$)|(?<!N )O", "bold yellow")
         board.highlight_regex(r"\.", "dim")
     last = (
@@ -69,7 +62,7 @@ def analysis_text(analysis: Analysis, explain: bool = False) -> RenderableType:
 
 def tree_text(analysis: Analysis) -> Tree:
     """The most visited edges. W and Q belong to the player who makes each move."""
-    sides = side_names(analysis.position.game)
+    sides = appearance_of(analysis.position.game).sides
 
     def grow(branch: Tree, edges: list[Edge], depth: int) -> Tree:
         for edge in edges[: BRANCHES[depth]] if depth < len(BRANCHES) else ():
@@ -85,14 +78,14 @@ def tree_text(analysis: Analysis) -> Tree:
     return grow(Tree(title), analysis.moves(), 0)
 
 
-def review_text(position: Position, judgements: Sequence[Judgement]) -> RenderableType:
-    sides = side_names(position.game)
+def review_text(position: Position, reviews: Sequence[MoveReview]) -> RenderableType:
+    sides = appearance_of(position.game).sides
     levels = "_.:-=+*#"
-    stride = -(-len(judgements) // 72) or 1
-    curve = "".join(levels[min(7, int(8 * j.chance))] for j in judgements[::stride])
+    stride = -(-len(reviews) // 72) or 1
+    curve = "".join(levels[min(7, int(8 * j.chance))] for j in reviews[::stride])
     title = f"{sides[0]}'s chance of winning, move by move, from _ for none to # for certain:"
     rows = [("move", "player", "played", "chance lost", "better play")]
-    for worst in mistakes(judgements):
+    for worst in mistakes(reviews):
         player = sides[worst.turn.before.to_play]
         rows.append(
             (str(worst.number), player, worst.move, f"{worst.loss:.0%}", _line(worst.better))

@@ -1,14 +1,13 @@
 """Two-player games as pictures, with the search's moves on the board."""
 
 from collections.abc import Sequence
+from string import ascii_letters, digits
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from plywise.games.connect4 import ConnectFour
-from plywise.games.go import COLUMNS, Go
-from plywise.games.twoplayer import Planes, Position
-from plywise.planning.analysis import Edge, chance
+from plywise.games.twoplayer import Planes, Position, appearance_of
+from plywise.planning.search.analysis import Edge, chance
 from plywise.views.style import BACKGROUND, INK, font
 
 SCALE = 2
@@ -55,28 +54,29 @@ def position_picture(
     position: Position, caption: str, moves: Sequence[Edge] = (), ownership: Planes | None = None
 ) -> Image.Image:
     """Each of the best `moves` shows its chance of winning over its visits."""
-    game, marked = position.game, [edge for edge in moves[:MARKED_MOVES] if edge.visits]
-    if isinstance(game, Go):
-        canvas = _go(game, position, caption, marked, ownership)
-    elif isinstance(game, ConnectFour):
-        canvas = _connect_four(game, position, caption, marked)
+    looks, marked = appearance_of(position.game), [e for e in moves[:MARKED_MOVES] if e.visits]
+    if looks.rows and looks.style == "stones":
+        canvas = _stones(looks.rows(position.state), position, caption, marked, ownership)
+    elif looks.rows and looks.style == "discs":
+        canvas = _discs(looks.rows(position.state), position, caption, marked)
     else:
         canvas = _any_game(position, caption, marked)
     return canvas.picture.reduce(SCALE)
 
 
-def _go(
-    game: Go, position: Position, caption: str, moves: list[Edge], ownership: Planes | None
+def _stones(
+    rows: list[str], position: Position, caption: str, moves: list[Edge], ownership: Planes | None
 ) -> _Canvas:
-    size, cell = game.size, 44 if game.size < 14 else 36
+    size, name = len(rows), position.game.move_name
+    cell = 44 if size < 14 else 36
     side, middle = (size + 1.6) * cell, (size + 1.6) * cell / 2
     canvas, at = _Canvas(side, side, caption, WOOD), (np.arange(size) + 1.3) * cell
     for line in range(size):
         canvas.box(at[line], middle, 0.4, middle - at[0], GRID)
         canvas.box(middle, at[line], middle - at[0], 0.4, GRID)
-        canvas.text(at[line], side - 0.42 * cell, COLUMNS[line], 13, GRID)
-        canvas.text(0.42 * cell, at[line], str(size - line), 13, GRID)
-    for row, marks in enumerate(game.rows(position.state)):
+        canvas.text(at[line], side - 0.42 * cell, name(line).strip(digits), 13, GRID)
+        canvas.text(0.42 * cell, at[line], name(line * size).strip(ascii_letters), 13, GRID)
+    for row, marks in enumerate(rows):
         for column, mark in enumerate(marks):
             if mark in STONES:
                 canvas.disc(at[column], at[row], 0.47 * cell, STONES[mark], GRID)
@@ -93,17 +93,16 @@ def _go(
             canvas.move(at[column], at[row], cell, edge, edge is moves[0])
         else:
             canvas.move(side - 0.55 * cell, 0.55 * cell, cell, edge, edge is moves[0])
-            canvas.text(side - 1.1 * cell, 0.4 * cell, "pass", 13, GRID, "rm")
+            canvas.text(side - 1.1 * cell, 0.4 * cell, edge.move, 13, GRID, "rm")
     return canvas
 
 
-def _connect_four(
-    game: ConnectFour, position: Position, caption: str, moves: list[Edge]
-) -> _Canvas:
-    cell, rows = 56, game.rows(position.state)
-    canvas, at = _Canvas(7.4 * cell, 6.7 * cell, caption, "#2f55b8"), (np.arange(7) + 0.7) * cell
-    for column in range(7):
-        canvas.text(at[column], 6.42 * cell, str(column + 1), 14, INK)
+def _discs(rows: list[str], position: Position, caption: str, moves: list[Edge]) -> _Canvas:
+    cell, height, width = 56, len(rows), len(rows[0])
+    canvas = _Canvas((width + 0.4) * cell, (height + 0.7) * cell, caption, "#2f55b8")
+    at = (np.arange(max(height, width)) + 0.7) * cell
+    for column in range(width):
+        canvas.text(at[column], (height + 0.42) * cell, position.game.move_name(column), 14, INK)
         for row, marks in enumerate(rows):
             canvas.disc(at[column], at[row], 0.42 * cell, DISCS[marks[column]])
     for edge in moves:

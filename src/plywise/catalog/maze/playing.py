@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.arena import Contestant, GameRecord, Measure, mean, rate
-from plywise.catalog.maze.solving import BEST, RANDOM, check_agent
+from plywise.catalog.description import BEST, RANDOM
+from plywise.catalog.maze.solving import check_agent
+from plywise.errors import InputError
 from plywise.games.maze import (
     ACTIONS,
     MAX_MOVES,
@@ -20,16 +22,18 @@ from plywise.games.maze import (
 from plywise.planning.mdp import (
     solve_mdp,
 )
+from plywise.views import terminal
 from plywise.views.animation import Frame
 from plywise.views.maze import Scene, frame
 
+KEYS = dict(zip("wdsa", range(4), strict=True)) | {name: n for n, name in enumerate(ACTIONS)}
 MEASURES: dict[str, Measure] = {"steps": mean, "win_rate": rate}
 
-Agent = Callable[[int], int]
+Walker = Callable[[int], int]
 """From a state to an action."""
 
 
-def load_agent(name: str, maze: Maze, seed: int = 0) -> Agent:
+def load_agent(name: str, maze: Maze, seed: int = 0) -> Walker:
     if check_agent(name) == RANDOM:
         random = np.random.default_rng([seed, 1])
         return lambda state: int(random.random() * len(ACTIONS))
@@ -44,7 +48,7 @@ def _best_policy(maze: Maze) -> NDArray[np.intp]:
     return solve_mdp(*maze.model(), 1.0, tolerance=1e-3).policy.clip(min=0)
 
 
-def walk(maze: Maze, agent: Agent, seed: int = 0, max_moves: int = MAX_MOVES) -> Iterator[int]:
+def walk(maze: Maze, agent: Walker, seed: int = 0, max_moves: int = MAX_MOVES) -> Iterator[int]:
     """The start, and the state after each move, up to a goal."""
     random, state = np.random.default_rng(seed), maze.start_state()
     yield state
@@ -55,7 +59,7 @@ def walk(maze: Maze, agent: Agent, seed: int = 0, max_moves: int = MAX_MOVES) ->
             return
 
 
-def play(maze: Maze, agent: Agent, seed: int = 0, max_moves: int = MAX_MOVES) -> Iterator[Frame]:
+def play(maze: Maze, agent: Walker, seed: int = 0, max_moves: int = MAX_MOVES) -> Iterator[Frame]:
     """One game, as a frame for the start and one for each move."""
     trail: list[Cell] = []
     for moves, state in enumerate(walk(maze, agent, seed, max_moves)):
@@ -85,3 +89,20 @@ def contestant(
         return GameRecord(figures, len(states), time.perf_counter() - start)
 
     return play_games
+
+
+def person() -> Walker:
+    def understand(answer: str) -> list[int]:
+        words = answer.lower().replace(",", " ").split()
+        keys = [key for word in words for key in ([word] if word in KEYS else word)]
+        if not keys or not KEYS.keys() >= set(keys):
+            raise InputError("type w, d, s or a, such as ddss, or up, right, down or left")
+        return [KEYS[key] for key in keys]
+
+    def moves() -> Iterator[int]:
+        prompt = "Moves (w up, d right, s down, a left; several at once; q quits)"
+        while True:
+            yield from terminal.ask(prompt, understand)
+
+    typed = moves()
+    return lambda state: next(typed)

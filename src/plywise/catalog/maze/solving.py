@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from plywise.catalog.description import BEST, RANDOM
 from plywise.errors import InputError
 from plywise.games.maze import (
     ACTIONS,
@@ -27,7 +28,6 @@ from plywise.planning.mdp import (
 from plywise.views.animation import Frame
 from plywise.views.maze import Scene, frame
 
-BEST, RANDOM = "best", "random"
 AGENTS = (BEST, RANDOM, *ACTIONS)
 """An agent named after a direction always goes that way."""
 MAX_KEPT_VALUES = 30_000_000

@@ -1,43 +1,30 @@
-"""Go, Connect Four and users' games: what the command line and the studio call."""
+"""Any game in the two-player protocol: built in, in a user's file, or in a notebook."""
 
 from plywise.catalog.twoplayer.agents import (
-    BEST,
-    RANDOM,
     ROLLOUT,
     Agent,
     analyse,
     analyse_all,
     load_judge,
     new_analysis,
-    open_game_for,
-    open_player,
     review_game,
 )
-from plywise.catalog.twoplayer.games import Rules, check, open_game, read_moves, read_record
-from plywise.catalog.twoplayer.matches import Match, ending, play_game, serve_gtp
-from plywise.catalog.twoplayer.training import new_trainer, training_settings
+from plywise.catalog.twoplayer.description import RuleOptions, TwoPlayer, open_game
+from plywise.catalog.twoplayer.matches import Match, play_game
+from plywise.formats.moves import read_moves
 
 __all__ = [
-    "BEST",
-    "RANDOM",
     "ROLLOUT",
     "Agent",
     "Match",
-    "Rules",
+    "RuleOptions",
+    "TwoPlayer",
     "analyse",
     "analyse_all",
-    "check",
-    "ending",
     "load_judge",
     "new_analysis",
-    "new_trainer",
     "open_game",
-    "open_game_for",
-    "open_player",
     "play_game",
     "read_moves",
-    "read_record",
     "review_game",
-    "serve_gtp",
-    "training_settings",
 ]

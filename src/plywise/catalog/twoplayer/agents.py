@@ -2,30 +2,31 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from plywise import models
-from plywise.catalog.trained import trained_with, weights_path
-from plywise.catalog.twoplayer.games import Rules, open_game
+from plywise.catalog import description
+from plywise.catalog.description import BEST, HUMAN, RANDOM, weights_path
+from plywise.catalog.options import option
 from plywise.catalog.twoplayer.networks import evaluator_of, load_model
 from plywise.errors import InputError
-from plywise.formats.gtp.client import PATIENCE, GtpPlayer
 from plywise.formats.sgf import Record
-from plywise.games.go import Go
-from plywise.games.loading import Options
 from plywise.games.twoplayer import Game, Position
-from plywise.planning.analysis import Analysis
-from plywise.planning.evaluators import Judge, Rollouts
-from plywise.planning.go_player import GoPlayer
-from plywise.planning.players import Effort, Player, RandomPlayer, SearchPlayer
-from plywise.planning.review import Judgement, review
-from plywise.planning.search import UNLIMITED, Search
-from plywise.planning.selection import Rule
+from plywise.gtp.client import PATIENCE
+from plywise.planning.search.analysis import Analysis
+from plywise.planning.search.evaluators import Evaluator, Rollouts
+from plywise.planning.search.players import Effort
+from plywise.planning.search.review import MoveReview, review
+from plywise.planning.search.rule import Rule
+from plywise.planning.search.search import UNLIMITED, Search
 
-BEST, RANDOM, ROLLOUT, GTP = "best", "random", "rollout", "gtp:"
+if TYPE_CHECKING:
+    from plywise.catalog.twoplayer.description import TwoPlayer
+
+ROLLOUT, GTP = "rollout", "gtp:"
 NAMES = (BEST, ROLLOUT, RANDOM)
 SIMULATIONS = 1600
 MOST_TREES = 32
@@ -36,30 +37,28 @@ SIMULATIONS_PER_LEAF = 100
 
 
 @dataclass(frozen=True)
-class Agent:
-    name: str = BEST
-    """`best`, `rollout`, `random`, a run folder, a weights file, or `gtp:COMMAND`."""
-    simulations: int | None = None
-    seconds: float | None = None
-    """For each move. With neither this nor `simulations`, a move takes 1,600 simulations."""
-    classic: bool = False
-    """AlphaGo Zero's search exactly, one leaf at a time."""
-    seed: int = 0
-    timeout: float = PATIENCE
-    """Seconds to wait for each reply from a GTP program."""
+class Agent(description.Agent):
+    simulations: int | None = option(None, "For each move.", usual=f"{SIMULATIONS:,}")
+    seconds: float | None = option(None, "Think this long for each move.")
+    classic: bool = option(False, "Use AlphaGo Zero's search exactly, one leaf at a time.")
+    _: KW_ONLY
+    timeout: float = option(
+        PATIENCE, "Seconds to wait for a GTP reply.", 0.01, 1e6, ("play", "eval")
+    )
 
     def __post_init__(self) -> None:
-        for option, amount in (("simulations", self.simulations), ("seconds", self.seconds)):
+        super().__post_init__()
+        for name, amount in (("simulations", self.simulations), ("seconds", self.seconds)):
             if amount is not None and not 0 < amount < 1e9:
-                raise InputError(f"{option} must be above 0 and below a billion, not {amount}")
+                raise InputError(f"{name} must be above 0 and below a billion, not {amount}")
 
     @property
     def effort(self) -> Effort:
         usual = UNLIMITED if self.seconds else SIMULATIONS
         return Effort(self.simulations or usual, self.seconds or math.inf)
 
-    def rule(self, game: Game, judge: Judge) -> Rule:
-        if isinstance(judge, Rollouts) and not self.classic:
+    def rule(self, game: Game, evaluator: Evaluator) -> Rule:
+        if isinstance(evaluator, Rollouts) and not self.classic:
             # Equal priors shrink as the moves grow, and one rollout is poor evidence.
             return Rule(exploration=max(Rule().exploration, math.sqrt(game.num_actions())))
         return Rule(classic=self.classic)
@@ -70,16 +69,11 @@ class Agent:
         return 1 if self.classic else max(1, min(WIDTH, wanted))
 
 
-def open_game_for(name: str, agents: Iterable[str], options: Options) -> Rules:
-    """The game with the settings that the first trained agent learned, unless `options` differ."""
-    rules = open_game(name, options)
-    trained = trained_with(rules.name, agents, NAMES).get("game")
-    return open_game(name, {**trained, **options}) if isinstance(trained, dict) else rules
-
-
-def load_judge(rules: Rules, agent: Agent, threads: int = 1) -> Judge:
+def load_judge(rules: "TwoPlayer", agent: Agent, threads: int = 1) -> Evaluator:
     """The agent's evaluator. For a game with no shipped network, `best` is `rollout`."""
-    if agent.name in (RANDOM, "human") or agent.name.startswith(GTP):
+    if agent.name.startswith(GTP) and GTP not in "".join(rules.other_agents):
+        raise InputError(f"{agent.name}: a GTP program plays only Go")
+    if agent.name in (RANDOM, HUMAN) or agent.name.startswith(GTP):
         raise InputError(f"{agent.name} has no search; use {BEST}, {ROLLOUT}, or trained weights")
     path = models.shipped(rules.name)
     if agent.name == ROLLOUT or (agent.name == BEST and (rules.file or not path.exists())):
@@ -90,32 +84,36 @@ def load_judge(rules: Rules, agent: Agent, threads: int = 1) -> Judge:
     return evaluator_of(model, agent.seed, agent.classic)
 
 
-def analyse(position: Position, judge: Judge, agent: Agent) -> Analysis:
+def analyse(position: Position, evaluator: Evaluator, agent: Agent) -> Analysis:
     """Search for as long as the agent takes over a move."""
-    return next(analyse_all([position], judge, agent))
+    return next(analyse_all([position], evaluator, agent))
 
 
-def analyse_all(positions: Iterable[Position], judge: Judge, agent: Agent) -> Iterator[Analysis]:
+def analyse_all(
+    positions: Iterable[Position], evaluator: Evaluator, agent: Agent
+) -> Iterator[Analysis]:
     """Positions of one game, searched side by side where that fills a network's batches."""
     effort, waiting = agent.effort, iter(positions)
     for first in waiting:
-        alone = isinstance(judge, Rollouts) or agent.seconds
+        alone = isinstance(evaluator, Rollouts) or agent.seconds
         group = [first, *islice(waiting, 0 if alone else most_trees(first.game, agent) - 1)]
-        judge.reseed(agent.seed)  # An answer does not depend on the positions before it.
-        search = new_search(first.game, agent, judge, len(group), effort.simulations)
-        analyses = [Analysis(each, judge, search, tree) for tree, each in enumerate(group)]
+        evaluator.reseed(agent.seed)  # An answer does not depend on the positions before it.
+        search = new_search(first.game, agent, evaluator, len(group), effort.simulations)
+        analyses = [Analysis(each, evaluator, search, tree) for tree, each in enumerate(group)]
         search.think(*effort)
         yield from analyses
 
 
-def new_analysis(position: Position, judge: Judge, agent: Agent, room: int = UNLIMITED) -> Analysis:
+def new_analysis(
+    position: Position, evaluator: Evaluator, agent: Agent, room: int = UNLIMITED
+) -> Analysis:
     """A search that has not begun: `think` in slices, or `step` through single simulations."""
-    return Analysis(position, judge, new_search(position.game, agent, judge, room=room))
+    return Analysis(position, evaluator, new_search(position.game, agent, evaluator, room=room))
 
 
-def review_game(record: Record, judge: Judge, agent: Agent) -> Iterable[Judgement]:
-    """One judgement for each move, as it is made."""
-    return review(record.turns, record.end, partial(analyse_all, judge=judge, agent=agent))
+def review_game(record: Record, evaluator: Evaluator, agent: Agent) -> Iterable[MoveReview]:
+    """One review for each move, as it is made."""
+    return review(record.turns, record.end, partial(analyse_all, evaluator=evaluator, agent=agent))
 
 
 def most_trees(game: Game, agent: Agent) -> int:
@@ -125,29 +123,7 @@ def most_trees(game: Game, agent: Agent) -> int:
 
 
 def new_search(
-    game: Game, agent: Agent, judge: Judge, trees: int = 1, room: int = UNLIMITED
+    game: Game, agent: Agent, evaluator: Evaluator, trees: int = 1, room: int = UNLIMITED
 ) -> Search:
-    rule = agent.rule(game, judge)
-    return Search(game, judge, rule, games=trees, width=agent.width, simulations=room)
-
-
-@contextmanager
-def open_player(
-    rules: Rules, agent: Agent, courteous: bool = False, tables: int = 1
-) -> Iterator[Player]:
-    """A Go player sits at one table only, and is `courteous` when it faces a person."""
-    if agent.name == RANDOM:
-        yield RandomPlayer(agent.seed)
-    elif agent.name.startswith(GTP):
-        if not isinstance(rules.game, Go):
-            raise InputError(f"{agent.name}: a GTP program plays only Go")
-        with closing(GtpPlayer(agent.name.removeprefix(GTP), agent.timeout, agent.seed)) as program:
-            yield program
-    else:
-        judge = load_judge(rules, agent)
-        search = new_search(rules.game, agent, judge, tables)
-        search.run(1)  # Compiling is not part of the first move's time.
-        if isinstance(rules.game, Go):
-            yield GoPlayer(search, judge, agent.effort, courteous)
-        else:
-            yield SearchPlayer(search, agent.effort)
+    rule = agent.rule(game, evaluator)
+    return Search(game, evaluator, rule, games=trees, width=agent.width, simulations=room)

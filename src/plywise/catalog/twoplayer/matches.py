@@ -1,52 +1,52 @@
-"""Single games, matches, and playing under a GTP controller."""
+"""Single games and matches."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from itertools import count as count_from
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import TYPE_CHECKING
 
 from plywise.arena import Contestant, GameRecord
 from plywise.arena.match import MatchGame, play_match
-from plywise.catalog.twoplayer.agents import Agent, load_judge, most_trees, new_search, open_player
-from plywise.catalog.twoplayer.games import Rules
+from plywise.catalog import description
+from plywise.catalog.description import BEST, HUMAN
+from plywise.catalog.options import option
+from plywise.catalog.twoplayer.agents import ROLLOUT, Agent, load_judge, most_trees
 from plywise.errors import PlywiseError
 from plywise.files import write_file
-from plywise.formats.gtp.engine import Engine
-from plywise.formats.gtp.server import Server
-from plywise.formats.sgf import write_sgf
-from plywise.games.go import Go
-from plywise.games.go_positions import count, go_of
 from plywise.games.twoplayer import Position
-from plywise.planning.evaluators import Judge
-from plywise.planning.go_player import GoPlayer, final_count
-from plywise.planning.players import RESIGN, Player
-from plywise.planning.search import UNLIMITED
-from plywise.views.twoplayer import side_names, status_line
+from plywise.planning.search.players import RESIGN, Player, Positions
+from plywise.views import terminal
+from plywise.views.animation import Frame
+from plywise.views.played import Played
+from plywise.views.twoplayer import frame
+
+if TYPE_CHECKING:
+    from plywise.catalog.twoplayer.description import TwoPlayer
+
+EVAL = ("eval",)
+UNFINISHED = "Void"
 
 
-class Ending(NamedTuple):
-    words: str
-    sgf: str
-    """For Go, the result as a record gives it, such as `B+3.5`."""
+@dataclass(frozen=True)
+class Match(description.Match):
+    max_moves: int | None = option(None, "A game this long is a draw.", 1, usual="1,000 or more")
+    against: str | Agent | None = option(
+        None, "The opponent.", metavar="A", usual=f"{ROLLOUT}; in play, you move first"
+    )
+    against_simulations: int | None = option(None, "If the opponent's differ.", 1)
+    opening: int | None = option(None, "Random moves to start each pair of games.", 0, 1000, EVAL)
+    save: Path | None = option(None, "Keep each game.", verbs=EVAL, metavar="DIR")
 
+    def opponents(self) -> list[str]:
+        return [self.against] if isinstance(self.against, str) else []
 
-def ending(position: Position, judge: Judge | None = None) -> Ending:
-    """How a game ended. If it is not over, the player to move has resigned.
-
-    With a `judge`, dead Go stones come off before the count, as they do between people.
-    """
-    sides, loser = side_names(position.game), position.to_play
-    if position.is_too_long and not position.is_over:
-        return Ending(f"A draw, since the game has not ended in {len(position.moves):,} moves", "0")
-    if not position.is_over:
-        return Ending(f"{sides[loser]} resigns", f"{'WB'[loser]}+R")
-    if not isinstance(position.game, Go):
-        return Ending(status_line(position), "")
-    final = final_count(position, judge) if judge else count(position)
-    words = f"{sides[final.lead < 0]} wins by {abs(final.lead):g}" if final.lead else "A draw"
-    dead = int(final.dead.sum())
-    return Ending(words + (f"; dead stones: {dead}" if dead else ""), str(final))
+    def opponent(self, agent: Agent) -> Agent:
+        """One that is only named searches as hard as the agent does."""
+        if not isinstance(other := self.against, Agent):
+            other = replace(agent, name=other or ROLLOUT)
+        return replace(other, simulations=self.against_simulations or other.simulations)
 
 
 def play_game(position: Position, players: Sequence[Player]) -> Iterator[Position]:
@@ -59,79 +59,86 @@ def play_game(position: Position, players: Sequence[Player]) -> Iterator[Positio
         yield (position := position.after(action))
 
 
-@dataclass(frozen=True)
-class Match:
-    rules: Rules
-    against: Agent
-    opening: int | None = None
-    """Random moves at the start of each pair of games; a few, if None."""
-    max_moves: int | None = None
-    folder: Path | None = None
-    """Each game is saved here as it ends: as SGF for Go, and otherwise as its moves."""
+def play(rules: "TwoPlayer", agent: Agent, match: Match) -> Played:
+    sides = [agent, match.opponent(agent)]
+    if match.against is None:
+        sides = [
+            replace(agent, name=HUMAN),
+            replace(agent, name=BEST) if agent.name == HUMAN else agent,
+        ]
+    names = [side.name for side in sides]
+    last, result, typed = Position.start(rules.game), UNFINISHED, HUMAN in names
 
-    def contestant(self, agent: Agent) -> Contestant:
-        """The agent's side of the match, for the arena."""
+    def frames() -> Iterator[Frame]:
+        nonlocal last, result
+        with ExitStack() as stack:
+            stack.enter_context(rules.explaining_faults())
+            seated = (replace(side, seed=2 * agent.seed + seat) for seat, side in enumerate(sides))
+            players = [
+                _Person()
+                if side.name == HUMAN
+                else stack.enter_context(rules.open_player(side, typed))
+                for side in seated
+            ]
+            for last in play_game(last, players):  # noqa: B020
+                if not last.is_over:
+                    yield frame(last)
+                    if len(last.moves) == match.max_moves:
+                        return
+            counter = (lambda: load_judge(rules, replace(agent, name=BEST))) if typed else None
+            words, result = rules.ending(last, counter)
+            yield frame(last, words)
 
-        def play(seeds: Sequence[int]) -> Iterator[GameRecord]:
-            if self.folder:
-                self.folder.mkdir(parents=True, exist_ok=True)
-            totals = {"wins": 0, "losses": 0, "draws": 0}
-            tables = min(len(seeds), self._most_tables(agent))
-            with (
-                open_player(self.rules, replace(agent, seed=seeds[0]), tables=tables) as first,
-                open_player(
-                    self.rules, replace(self.against, seed=seeds[0] // 2), tables=tables
-                ) as second,
-            ):
-                games = play_match(
-                    self.rules.game, (first, second), seeds, tables, self.opening, self.max_moves
-                )
-                try:
-                    for played in games:
-                        self._save(played, agent)
-                        record = played.as_record()
-                        totals = {key: n + int(record.figures[key]) for key, n in totals.items()}
-                        yield record
-                except PlywiseError as error:
-                    score = ", ".join(f"{key} {n}" for key, n in totals.items())
-                    kept = f", saved in {self.folder}" if self.folder else ""
-                    raise PlywiseError(
-                        f"{error}. Finished games: {score}{kept}", **totals
-                    ) from error
+    return Played(
+        frames(), rules.usual_delay, typed, lambda: rules.write_record(last, names, result)
+    )
 
-        return play
 
-    def _most_tables(self, agent: Agent) -> int:
-        """Games side by side fill the network's batches."""
-        game = self.rules.game
-        return (
-            1 if isinstance(game, Go) else min(most_trees(game, a) for a in (agent, self.against))
-        )
+def contestant(rules: "TwoPlayer", agent: Agent, match: Match) -> Contestant:
+    """The agent's side of the match, for the arena."""
+    other = match.opponent(agent)
+    room = min(most_trees(rules.game, each) for each in (agent, other)) if rules.side_by_side else 1
 
-    def _save(self, played: MatchGame, agent: Agent) -> None:
-        if self.folder is None:
-            return
-        position, game = played.position, self.rules.game
-        suffix, text = "txt", ",".join(map(game.move_name, position.moves)) + "\n"
-        if isinstance(game, Go):
-            black, white = (agent.name, self.against.name)[:: 1 - 2 * played.colour]
-            result = ending(position).sgf if position.is_over or played.resigned else "Void"
-            suffix, text = "sgf", write_sgf(position, {"PB": black, "PW": white, "RE": result})
-        paths = (
-            self.folder / f"game-{number:04}.{suffix}" for number in count_from(played.number + 1)
-        )
+    def save(folder: Path, played: MatchGame) -> None:
+        end, names = played.position, (agent.name, other.name)[:: 1 - 2 * played.colour]
+        result = rules.ending(end).result if end.is_over or played.resigned else UNFINISHED
+        suffix, text = rules.write_record(end, names, result)
+        paths = (folder / f"game-{number:04}{suffix}" for number in count(played.number + 1))
         write_file(next(path for path in paths if not path.exists()), text.encode())
 
+    def play_games(seeds: Sequence[int]) -> Iterator[GameRecord]:
+        if match.save:
+            match.save.mkdir(parents=True, exist_ok=True)
+        totals, at_once = {"wins": 0, "losses": 0, "draws": 0}, min(len(seeds), room)
+        with (
+            rules.open_player(replace(agent, seed=seeds[0]), games=at_once) as first,
+            rules.open_player(replace(other, seed=seeds[0] // 2), games=at_once) as second,
+        ):
+            games = play_match(
+                rules.game, (first, second), seeds, at_once, match.opening, match.max_moves
+            )
+            try:
+                for played in games:
+                    if match.save:
+                        save(match.save, played)
+                    record = played.as_record()
+                    totals = {key: n + int(record.figures[key]) for key, n in totals.items()}
+                    yield record
+            except PlywiseError as error:
+                score = ", ".join(f"{key} {n}" for key, n in totals.items())
+                kept = f", saved in {match.save}" if match.save else ""
+                raise PlywiseError(f"{error}. Finished games: {score}{kept}", **totals) from error
 
-def serve_gtp(rules: Rules, agent: Agent, source: TextIO, sink: TextIO) -> None:
-    """Be a Go engine until `quit`. An agent with no limit of its own uses the clock's time."""
+    return play_games
 
-    def new_player(game: Go) -> GoPlayer:
-        sized = rules._replace(game=game)
-        judge = load_judge(sized, agent)
-        return GoPlayer(new_search(game, agent, judge), judge, agent.effort)
 
-    server = Server(source, sink)
-    on_the_clock = agent.effort._replace(simulations=agent.simulations or UNLIMITED)
-    game = go_of(Position.start(rules.game))
-    server.serve(Engine(game, new_player, on_the_clock, server.is_interrupted).commands())
+class _Person:
+    def choose(self, positions: Positions) -> dict[int, int]:
+        ((slot, position),) = positions.items()
+
+        def understand(text: str) -> int:
+            return RESIGN if text.lower() == "resign" else position.action_named(text)
+
+        legal = position.legal().nonzero()[0]
+        examples = ", ".join(dict.fromkeys(position.game.move_name(legal[n]) for n in (0, -1)))
+        return {slot: terminal.ask(f"Your move (such as {examples}), resign, or q", understand)}

@@ -12,8 +12,8 @@ from plywise.formats.sgf.servers import as_sgf
 from plywise.formats.sgf.tree import START, Node, line_at, next_game
 from plywise.formats.text import check_size
 from plywise.games.go import COLOURS, Go
-from plywise.games.go_board import BLACK, EMPTY, WHITE
-from plywise.games.go_positions import (
+from plywise.games.go.board import BLACK, EMPTY, WHITE
+from plywise.games.go.positions import (
     after_record_move,
     go_of,
     handicap_points,
@@ -22,7 +22,7 @@ from plywise.games.go_positions import (
     with_turn,
 )
 from plywise.games.twoplayer import Position
-from plywise.planning.review import Turn
+from plywise.planning.search.review import Turn
 
 MAX_BYTES = 4_000_000
 MAX_NODES = 3_000

@@ -10,9 +10,9 @@ from plywise.errors import InputError
 from plywise.formats.sgf.reading import LETTERS, SETUP, Record, letters_of, moves_in
 from plywise.formats.sgf.tree import Node, next_game
 from plywise.games.go import Go
-from plywise.games.go_positions import go_of
+from plywise.games.go.positions import go_of
 from plywise.games.twoplayer import Position
-from plywise.planning.review import Judgement, mistakes
+from plywise.planning.search.review import MoveReview, mistakes
 
 SHOWN_MOVES = 6
 VERDICTS = {"BM", "DO", "IT", "TE"}
@@ -32,14 +32,14 @@ def write_sgf(position: Position, properties: Mapping[str, str]) -> str:
     return f"{root.as_sgf()}\n"
 
 
-def commented_sgf(record: Record, judgements: Sequence[Judgement]) -> str:
+def commented_sgf(record: Record, reviews: Sequence[MoveReview]) -> str:
     """The whole file, with each move's chance of winning and a variation for each mistake.
 
-    These take the place of an earlier review's. With no judgements, nothing changes.
+    These take the place of an earlier review's. With no reviews, nothing changes.
     """
     root, place = cast(tuple[Node, slice], next_game(record.text))
-    if judgements:
-        _annotate(list(root.main_line()), go_of(record.end), judgements)
+    if reviews:
+        _annotate(list(root.main_line()), go_of(record.end), reviews)
     parts, done = [record.text[: place.start], root.as_sgf()], place.stop
     with suppress(InputError):  # What cannot be read is kept as it is.
         while game := next_game(record.text, done):
@@ -49,23 +49,23 @@ def commented_sgf(record: Record, judgements: Sequence[Judgement]) -> str:
     return f"{''.join(parts)}{record.text[done:].rstrip()}\n"
 
 
-def _annotate(line: list[Node], game: Go, judgements: Sequence[Judgement]) -> None:
+def _annotate(line: list[Node], game: Go, reviews: Sequence[MoveReview]) -> None:
     for node in line:
         _remove_review(node)
     parents = {child: parent for parent, child in pairwise(line)}
     turns = [node for node in line for _ in moves_in(node)]
-    worst = {judgement.number for judgement in mistakes(judgements)}
-    for judgement in judgements:
-        node = turns[judgement.number - 1]
-        note = f"Black's chance of winning: {judgement.chance:.0%}."
-        if judgement.number in worst:
+    worst = {reviewed.number for reviewed in mistakes(reviews)}
+    for reviewed in reviews:
+        node = turns[reviewed.number - 1]
+        note = f"Black's chance of winning: {reviewed.chance:.0%}."
+        if reviewed.number in worst:
             # The words tell the next review whose mark it is.
             verdict = "It loses" if node.properties.keys() & VERDICTS else "A mistake of"
-            note += f" {verdict} {judgement.loss:.0%}; {judgement.better[0].move} was better."
+            note += f" {verdict} {reviewed.loss:.0%}; {reviewed.better[0].move} was better."
             if not node.properties.keys() & VERDICTS:
                 node.set("BM", "1")
             if node in parents and not node.properties.keys() & SETUP:
-                moves = ((edge.player, edge.action) for edge in judgement.better[:SHOWN_MOVES])
+                moves = ((edge.player, edge.action) for edge in reviewed.better[:SHOWN_MOVES])
                 better = _line(game, moves)[0]
                 better.set("C", _caption(better))
                 parents[node].children.append(better)

@@ -3,7 +3,7 @@
 from plywise.games.blockblast.game import Dealer, Game, Rules
 from plywise.games.blockblast.pieces import FAMILIES, PIECES
 from plywise.games.blockblast.points import Combo, Points
-from plywise.games.blockblast.position import Move, Position, Step
+from plywise.games.blockblast.puzzle import Move, Puzzle, Step
 
 __all__ = [
     "FAMILIES",
@@ -13,7 +13,7 @@ __all__ = [
     "Game",
     "Move",
     "Points",
-    "Position",
+    "Puzzle",
     "Rules",
     "Step",
 ]

@@ -15,9 +15,9 @@ from plywise.games.blockblast.game import (
     ILLEGAL,
     SEED,
     STATE_SIZE,
+    CompiledRules,
     Rules,
     State,
-    Table,
     is_over,
     reset,
     step,
@@ -77,7 +77,7 @@ def _step_all(
     over: Flags,
     illegal: Flags,
 ) -> None:
-    table = Table(PieceSet(words, chances), redraws, Points(*points))
+    table = CompiledRules(PieceSet(words, chances), redraws, Points(*points))
     for game in range(len(states)):
         state, cleared = states[game], 0
         if restart[game]:

@@ -15,7 +15,7 @@ from plywise.errors import InputError
 from plywise.games.blockblast.board import HAND_SIZE, SIZE, USED, Hand, can_place_all, fits, place
 from plywise.games.blockblast.pieces import FAMILIES, PieceSet, piece_set
 from plywise.games.blockblast.points import Combo, Points, score_move
-from plywise.games.blockblast.position import Move, Position, Step
+from plywise.games.blockblast.puzzle import Move, Puzzle, Step
 
 State = NDArray[np.int64]
 
@@ -33,7 +33,7 @@ class Dealer(StrEnum):
     UNIFORM = "uniform"
 
 
-class Table(NamedTuple):
+class CompiledRules(NamedTuple):
     """The rules in the form that compiled code takes."""
 
     pieces: PieceSet
@@ -48,9 +48,9 @@ class Rules:
     points: Points = Points()
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> CompiledRules:
         redraws = MAX_REDRAWS if Dealer(self.dealer) is Dealer.PLAYABLE else 0
-        return Table(piece_set(self.families), redraws, self.points)
+        return CompiledRules(piece_set(self.families), redraws, self.points)
 
 
 @jit
@@ -76,7 +76,7 @@ def draw_hand(pieces: PieceSet, seed: int) -> Hand:
 
 
 @jit
-def _deal(table: Table, state: State) -> None:
+def _deal(table: CompiledRules, state: State) -> None:
     # Each hand has its own stream, so that one agent's redraws do not shift its later hands.
     seed = mix(state[SEED], state[HANDS])
     hand = draw_hand(table.pieces, seed)
@@ -88,7 +88,7 @@ def _deal(table: Table, state: State) -> None:
 
 
 @jit
-def reset(table: Table, state: State, seed: int) -> None:
+def reset(table: CompiledRules, state: State, seed: int) -> None:
     for field in range(STATE_SIZE):
         state[field] = 0
     state[SEED] = seed
@@ -96,7 +96,7 @@ def reset(table: Table, state: State, seed: int) -> None:
 
 
 @jit
-def step(table: Table, state: State, action: int) -> int:
+def step(table: CompiledRules, state: State, action: int) -> int:
     """Play `64 * slot + 8 * row + col`. Gives the lines cleared, or ILLEGAL and no change."""
     if not 0 <= action < ACTIONS:
         return ILLEGAL
@@ -128,9 +128,9 @@ def is_over(state: State) -> bool:
     return anchors == 0
 
 
-def position_of(state: State) -> Position:
+def position_of(state: State) -> Puzzle:
     board, first, second, third, combo, counter = state[:SCORE].tolist()
-    return Position(board, (first, second, third), Combo(combo, counter))
+    return Puzzle(board, (first, second, third), Combo(combo, counter))
 
 
 class Game:
@@ -142,7 +142,7 @@ class Game:
         reset(rules.table, self.state, signed(seed))
 
     @property
-    def position(self) -> Position:
+    def position(self) -> Puzzle:
         return position_of(self.state)
 
     @property

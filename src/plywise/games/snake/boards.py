@@ -47,7 +47,7 @@ class Observation(StrEnum):
         return classic.SHAPE if self is Observation.CLASSIC else features.SHAPE
 
 
-class Position(NamedTuple):
+class Snapshot(NamedTuple):
     """One game in plain Python. A point is (x, y), from the top left."""
 
     size: int
@@ -117,6 +117,13 @@ class Boards:
         self.observe(flags[0])
         return rewards, flags[1], flags[2]
 
+    def seen_as(self, observation: Observation | None) -> "Boards":
+        """A copy of these games, for an agent that observes them in that way."""
+        boards = Boards(self.states[:, SEED], self.size, observation)
+        boards.states[:] = self.states
+        boards.observe(np.ones(len(self.states), bool))
+        return boards
+
     def keep(self, which: Flags) -> None:
         """Drop the other games."""
         self.states, self._matchings = self.states[which], self._matchings[which]
@@ -128,20 +135,20 @@ class Boards:
         elif self.observation is Observation.RICH:
             features.observe(self.states, which, self.observations, self.allowed, self._matchings)
 
-    def position(self, game: int = 0) -> Position:
+    def position(self, game: int = 0) -> Snapshot:
         state, size = self.states[game], self.size
         cells = GRID + np.flatnonzero(state[GRID:] <= state[CLOCK])
         body = cells[np.argsort(-state[cells])[: state[LENGTH]]]
         ys, xs = np.divmod(body - rules.cell_at(size, 0, 0), rules.stride(size))
         return self.head_only(game)._replace(body=list(zip(xs.tolist(), ys.tolist(), strict=True)))
 
-    def head_only(self, game: int = 0) -> Position:
+    def head_only(self, game: int = 0) -> Snapshot:
         """The position without the rest of the body, which takes time in step with its length."""
         fields, size = self.states[game, :GRID].tolist(), self.size
         head, food = coordinates(size, fields[HEAD]), coordinates(size, fields[FOOD])
         outcome = ("playing", "died", "won", "starved")[fields[OUTCOME]]
         uneaten = None if food == head else food
-        return Position(size, [head], fields[HEADING], uneaten, fields[CLOCK], outcome)
+        return Snapshot(size, [head], fields[HEADING], uneaten, fields[CLOCK], outcome)
 
 
 @jit

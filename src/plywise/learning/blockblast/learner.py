@@ -16,7 +16,7 @@ import torch
 from torch import Tensor
 
 from plywise.learning.blockblast.experience import DEAD, Hands, typical_boards
-from plywise.learning.blockblast.networks import Judges
+from plywise.learning.blockblast.networks import CostNetworks
 from plywise.learning.blockblast.settings import ValueSettings
 from plywise.learning.state import Part
 from plywise.planning.blockblast.goal import STAKES
@@ -28,18 +28,20 @@ LEAST_COST = 1e-6
 class Learner:
     def __init__(self, settings: ValueSettings) -> None:
         self.settings = settings
-        self.judges = Judges(settings.hidden_layers, typical_boards(settings.seed), settings.seed)
-        self.average = copy.deepcopy(self.judges).requires_grad_(False)
+        self.networks = CostNetworks(
+            settings.hidden_layers, typical_boards(settings.seed), settings.seed
+        )
+        self.average = copy.deepcopy(self.networks).requires_grad_(False)
         groups: list[dict[str, Any]] = [
-            {"params": [p for p in self.judges.parameters() if p.ndim == 2]},
-            {"params": [p for p in self.judges.parameters() if p.ndim == 1], "weight_decay": 0},
+            {"params": [p for p in self.networks.parameters() if p.ndim == 2]},
+            {"params": [p for p in self.networks.parameters() if p.ndim == 1], "weight_decay": 0},
         ]
         self.optimizer = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
         self.updates = 0
 
     @property
     def parts(self) -> dict[str, Part]:
-        return {"judges": self.judges, "average": self.average, "optimizer": self.optimizer}
+        return {"judges": self.networks, "average": self.average, "optimizer": self.optimizer}
 
     def update(self, batch: Hands, target: BoardValue, rate: float) -> dict[str, float]:
         """One step of gradient descent, towards costs backed up through `target`."""
@@ -50,7 +52,7 @@ class Learner:
         later = np.where(batch.best_board == DEAD, 0, batch.weight * (later + batch.extra_cost))
         targets = torch.from_numpy(np.stack([batch.next_cost, later], 1))
 
-        logs, glance = self.judges(batch.board)
+        logs, glance = self.networks(batch.board)
         loss = _poisson_loss(logs, targets, settings.rarity)
         glance_loss = torch.nn.functional.smooth_l1_loss(glance, logs.detach().logsumexp(1))
         self.optimizer.zero_grad()
@@ -60,7 +62,7 @@ class Learner:
         self.optimizer.step()
 
         share = max(1 - settings.averaging, 10 / (self.updates + 10))
-        for mean, new in zip(self.average.parameters(), self.judges.parameters(), strict=True):
+        for mean, new in zip(self.average.parameters(), self.networks.parameters(), strict=True):
             mean.lerp_(new.detach(), share)
         self.average.usual_cost += share * (median - self.average.usual_cost)
         self.updates += 1

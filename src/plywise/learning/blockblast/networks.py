@@ -1,4 +1,4 @@
-"""The two judges of `planning.blockblast.value`, in PyTorch."""
+"""The glance and the network of `planning.blockblast.value`, in PyTorch."""
 
 import math
 from itertools import pairwise
@@ -14,8 +14,8 @@ FIRST_GUESS = math.log(0.003)
 DAMPING = 0.3
 
 
-class Judges(nn.Module):
-    """Many features nearly repeat one another, so each judge sees them whitened."""
+class CostNetworks(nn.Module):
+    """Many features nearly repeat one another, so each sees them whitened."""
 
     centre: Tensor
     whiten: Tensor

@@ -109,8 +109,8 @@ class ValueTrainer:
 
     def check_health(self) -> None:
         boards = np.resize(self.replay.board[:BLOCK], BLOCK)
-        for judges in (self.learner.judges, self.learner.average):
-            check_size("a log cost", judges(boards)[0].detach().numpy(), LARGEST_LOG_COST)
+        for networks in (self.learner.networks, self.learner.average):
+            check_size("a log cost", networks(boards)[0].detach().numpy(), LARGEST_LOG_COST)
 
     def demonstration(self) -> Iterator[Frame]:
         for seed in count():

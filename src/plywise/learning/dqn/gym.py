@@ -1,13 +1,17 @@
 """Q-learning on any Gymnasium environment: its settings and its world."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from pydantic import Field, JsonValue
 
-from plywise.envs.outside import GymGames
+from plywise.envs.outside import Env, GymGames
+from plywise.errors import InputError
 from plywise.formats.checkpoint import Checkpoint
+from plywise.formats.settings import Values
+from plywise.learning.dqn.method import QTask
 from plywise.learning.dqn.settings import CLASSIC, QSettings
+from plywise.learning.trainer import Budget
 from plywise.planning.qfunction import QFunction
 from plywise.views.animation import Frame
 
@@ -20,9 +24,6 @@ class GymSettings(QSettings):
 
 
 class GymWorld(GymGames):
-    def __init__(self, env_id: str, settings: GymSettings) -> None:
-        super().__init__(env_id, settings.env_options, settings.game_seeds())
-
     def score(self, game: int, reward: float) -> float:
         return reward
 
@@ -45,3 +46,14 @@ class GymWorld(GymGames):
 
     def demonstration(self, q: QFunction) -> Iterator[Frame]:
         return iter(())
+
+
+def task(name: str, maker_for: Callable[[Values], Callable[[], Env]]) -> QTask:
+    """`maker_for` takes the environment's settings."""
+
+    def new_world(settings: GymSettings, workers: int) -> GymWorld:
+        if workers > 1:
+            raise InputError(f"{name} trains on one core; leave out --workers")
+        return GymWorld(maker_for(settings.env_options), settings.game_seeds())
+
+    return QTask(GymSettings, PRESETS, new_world, Budget(minutes=1))

@@ -15,7 +15,9 @@ from plywise.games.snake import Boards, Observation, Rewards
 from plywise.games.snake.boards import Flags
 from plywise.games.snake.features import FULLNESS, HAS_HOLES, IS_CUT_OFF
 from plywise.games.snake.rules import MAX_SIZE, MIN_SIZE
+from plywise.learning.dqn.method import QTask
 from plywise.learning.dqn.settings import CLASSIC, QSettings
+from plywise.learning.trainer import Budget
 from plywise.planning.qfunction import QFunction
 from plywise.planning.snake import QAgent
 from plywise.views.animation import Frame
@@ -125,3 +127,6 @@ class SnakeWorld(Boards):
 
     def close(self) -> None:
         self._pool.shutdown()
+
+
+TASK = QTask(SnakeSettings, PRESETS, SnakeWorld, Budget(minutes=2))

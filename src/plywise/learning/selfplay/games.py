@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.compiled.binding import generic
-from plywise.games.loading import load_game
 from plywise.games.twoplayer import State, compiled, is_too_long
 from plywise.inference.evaluator import NetworkEvaluator
 from plywise.inference.model import Model
 from plywise.inference.network import Arrays
+from plywise.learning.selfplay.parcel import Parcel
 from plywise.learning.selfplay.replay import USUAL_START, Games
 from plywise.learning.selfplay.settings import SelfPlaySettings
-from plywise.planning.search import Search
-from plywise.planning.tree import NONE
+from plywise.planning.search.search import Search
+from plywise.planning.search.tree import NONE
 
 HURRY_AFTER = 4
 """Moves in a row with a decided value."""
@@ -29,7 +29,7 @@ LOOK_AHEAD = 0.8
 class Job(NamedTuple):
     """All that a worker needs to know."""
 
-    rules: str
+    parcel: Parcel
     settings: SelfPlaySettings
     weights: Arrays
     games: int
@@ -58,7 +58,7 @@ def play_games(job: Job) -> Games:
 
 def play_by_moves(job: Job) -> Generator[None, None, Games]:
     """Play the job's games side by side, pausing after each move."""
-    game, settings = load_game(job.rules, job.settings.game), job.settings.search
+    game, settings = job.parcel.game, job.settings.search
     _, rows, columns = game.planes_shape()
     rng = np.random.default_rng(job.seed)
     model = Model(job.settings.network.network_for(game), job.weights)
@@ -80,10 +80,10 @@ def play_by_moves(job: Job) -> Generator[None, None, Games]:
     decided_for = np.zeros(job.games, np.int64)
     while np.isnan(search.results).any() and not is_too_long(game, len(plies)):
         hurried = (decided_for >= HURRY_AFTER) & (rng.random(job.games) < HURRIED_SHARE)
-        verdict = search.run(np.where(hurried, HURRIED_SIMULATIONS, settings.simulations))
-        actions = verdict.sample(len(plies) < settings.sampled_moves(rows * columns), rng)
-        values = verdict.values * (1 - 2 * search.forest.nodes["player"][:, 0])
-        plies.append(Ply(actions, verdict.policies.astype(np.float16), values, ~hurried))
+        result = search.run(np.where(hurried, HURRIED_SIMULATIONS, settings.simulations))
+        actions = result.sample(len(plies) < settings.sampled_moves(rows * columns), rng)
+        values = result.values * (1 - 2 * search.forest.nodes["player"][:, 0])
+        plies.append(Ply(actions, result.policies.astype(np.float16), values, ~hurried))
         decided_for = np.where(abs(values) > settings.decided, decided_for + 1, 0)
         search.advance(actions)
         yield

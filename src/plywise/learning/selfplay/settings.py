@@ -7,7 +7,7 @@ from pydantic import Field
 from plywise.formats.settings import DEFAULT, Settings, Values
 from plywise.games.twoplayer import Game, moves_are_cells
 from plywise.inference.network import Convolutional, Dense, Network
-from plywise.planning.selection import Rule
+from plywise.planning.search.rule import Rule
 
 # AlphaGo Zero's figures are for 19×19, and are scaled to a game's cells.
 CLASSIC_CELLS = 361
@@ -124,7 +124,7 @@ CLASSIC: Values = {
 }
 
 
-def presets(game: Game) -> dict[str, Values]:
+def presets_for(game: Game) -> dict[str, Values]:
     """Convolutions pay where the board is large, or where each cell is a move."""
     _, rows, columns = game.planes_shape()
     is_dense = rows * columns <= MOST_DENSE_CELLS and not moves_are_cells(game)

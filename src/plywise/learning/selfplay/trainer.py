@@ -2,34 +2,31 @@
 
 import os
 import time
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections import deque
+from collections.abc import Generator, Iterator, Mapping
 from statistics import fmean
 
 import numpy as np
 import torch
 
-from plywise.arena.match import elo, play_match
-from plywise.arena.report import game_seeds
 from plywise.formats.checkpoint import Checkpoint
 from plywise.formats.weights import Weights
-from plywise.games.loading import load_game
-from plywise.games.twoplayer import Position
-from plywise.inference.evaluator import NetworkEvaluator
-from plywise.inference.model import Model, sample_boards
-from plywise.inference.network import Arrays
+from plywise.games.twoplayer import Game, Position
+from plywise.inference.model import sample_boards
+from plywise.learning.selfplay.cluster import Cluster
 from plywise.learning.selfplay.devices import Hardware, choose_hardware
 from plywise.learning.selfplay.games import Job, play_by_moves
 from plywise.learning.selfplay.learner import Learner
 from plywise.learning.selfplay.network import TorchNetwork
+from plywise.learning.selfplay.parcel import Parcel
+from plywise.learning.selfplay.rating import Rating, quick_player
 from plywise.learning.selfplay.replay import Batch, Games, Replay
 from plywise.learning.selfplay.settings import SelfPlaySettings
-from plywise.learning.selfplay.workers import Cluster, Processes, ThisProcess, Workers
+from plywise.learning.selfplay.workers import Processes, ThisProcess, Workers
 from plywise.learning.state import section
 from plywise.learning.trainer import Budget, Progress, Resources, check_size
-from plywise.planning.players import Effort, SearchPlayer
-from plywise.planning.search import Search
-from plywise.planning.selection import Rule
 from plywise.views.animation import Frame
+from plywise.views.twoplayer import frame
 
 GAMES_AT_ONCE, DENSE_GAMES_AT_ONCE = 64, 384
 FIRST_GAMES = 16
@@ -37,9 +34,7 @@ USUAL_WORKERS = 8
 WORKERS_PER_LEARNER_THREAD = 2
 SMALLEST_WINDOW = 10_000
 WINDOW_SHARE = 0.3
-FIRST_RATING = 128
-RATING_GROWTH = 1.25
-RATING_SIMULATIONS = 4
+TIMED_ROUNDS = 21
 PROBED_POSITIONS = 16
 LARGEST_LOGIT = 1e3
 """A healthy network's stay in the tens."""
@@ -51,16 +46,10 @@ class SelfPlayTrainer:
     default_budget = Budget(minutes=10)
 
     def __init__(
-        self,
-        name: str,
-        rules: str,
-        settings: SelfPlaySettings,
-        resources: Resources,
-        show: Callable[[Position], Frame],
+        self, name: str, game: Game, settings: SelfPlaySettings, resources: Resources
     ) -> None:
-        """`name` labels the weights, and `rules` is what `load_game` takes."""
-        self.name, self.rules, self.settings, self._show = name, rules, settings, show
-        self.game = load_game(rules, settings.game)
+        """`name` labels the weights."""
+        self.name, self.game, self.settings, self.parcel = name, game, settings, Parcel(game)
         has_territory = hasattr(self.game, "territory")
         self.network = settings.network.network_for(self.game)
         hardware = choose_hardware(resources.device, self._try_a_step)
@@ -73,16 +62,16 @@ class SelfPlayTrainer:
             self.figures["ownership_loss"] = "Ownership loss"
         self.figures |= {"elo": "Elo", "games_per_hour": "Games per hour", "moves": "Moves a game"}
 
-        self._rival = self.learner.average.arrays()
-        self._rival_elo, self._rival_episodes = 0.0, 0
+        self.rating = Rating(self.network, self.learner.average.arrays(), settings.rating_games)
         self._ordered = 0
         """Games that are being played or learned from."""
-        self._round: Iterator[Figures | None] = iter(())
-        self._recent: list[tuple[float, int]] = []
+        self._loop = self._train()
         self.workers = _start_workers(resources, hardware)
         if isinstance(self.workers, Processes):  # Compile once, and not in every worker.
             brief = settings.search.model_copy(update={"simulations": 1})
-            job = Job(rules, settings.model_copy(update={"search": brief}), self._rival, 1, 0)
+            job = Job(
+                self.parcel, settings.model_copy(update={"search": brief}), self.rating.rival, 1, 0
+            )
             next(play_by_moves(job), None)
 
     def _new_learner(self, hardware: Hardware) -> Learner:
@@ -100,28 +89,31 @@ class SelfPlayTrainer:
 
     def advance(self, progress: Progress) -> Figures | None:
         self._progress = progress
-        for figures in self._round:
-            return figures
-        self._round = self._one_round()
-        return None
+        return next(self._loop)
 
-    def _one_round(self) -> Iterator[Figures | None]:
+    def _train(self) -> Iterator[Figures | None]:
         """Each `yield` lets the driver redraw, save or stop."""
-        self._recent = [*self._recent[-20:], (time.perf_counter(), self.episodes)]
-        games = yield from self._next_games()
-        if not isinstance(self.workers, ThisProcess):
-            self._order_games()
-        figures = yield from self._learn(games)
-        episodes = self.episodes + len(games.lengths)
-        due = max(FIRST_RATING, RATING_GROWTH * self._rival_episodes)
-        if self.settings.rating_games and episodes >= due:
-            figures["elo"] = yield from self._rate(episodes)
+        marks: deque[tuple[float, int]] = deque(maxlen=TIMED_ROUNDS)
+        while True:
+            marks.append((time.perf_counter(), self.episodes))
 
-        self.episodes, self.steps = episodes, self.steps + len(games.actions)
-        self._ordered -= len(games.lengths)
-        since, before = self._recent[0]
-        figures["games_per_hour"] = 3600 * (episodes - before) / (time.perf_counter() - since)
-        yield figures | {"moves": float(games.lengths.mean())}
+            # Play, with the latest weights.
+            games = yield from self._next_games()
+            episodes = self.episodes + len(games.lengths)
+
+            # Learn from the recent games.
+            figures = yield from self._learn(games)
+
+            # Now and then, see how much that has helped.
+            if self.rating.is_due(episodes):
+                weights, seed = self.learner.average.arrays(), int(self.rng.integers(2**62))
+                figures["elo"] = yield from self.rating.update(weights, episodes, seed)
+
+            self.episodes, self.steps = episodes, self.steps + len(games.actions)
+            self._ordered -= len(games.lengths)
+            since, before = marks[0]
+            figures["games_per_hour"] = 3600 * (episodes - before) / (time.perf_counter() - since)
+            yield figures | {"moves": float(games.lengths.mean())}
 
     def _order_games(self) -> None:
         usual = DENSE_GAMES_AT_ONCE if self.settings.network.dense else GAMES_AT_ONCE
@@ -133,7 +125,7 @@ class SelfPlayTrainer:
                 count = min(count, self._progress.episodes_left - self._ordered)
             if count > 0:
                 weights, seed = self.learner.average.arrays(), int(self.rng.integers(2**63))
-                self.workers.submit(Job(self.rules, self.settings, weights, count, seed))
+                self.workers.submit(Job(self.parcel, self.settings, weights, count, seed))
                 self._ordered += count
 
     def _next_games(self) -> Generator[None, None, Games]:
@@ -143,6 +135,8 @@ class SelfPlayTrainer:
                 yield
             job, games = ended
             if games is not None:
+                if not isinstance(self.workers, ThisProcess):
+                    self._order_games()  # They play on while this process learns.
                 return games
             self._ordered -= job.games
 
@@ -158,33 +152,13 @@ class SelfPlayTrainer:
         self.check_health()  # Before any worker gets these weights.
         return {name: fmean(step[name] for step in losses) for name in losses[0]}
 
-    def _rate(self, episodes: int) -> Generator[None, None, float]:
-        """Play the checkpoint that was rated last. The untrained network is 0."""
-        count, seed = self.settings.rating_games, int(self.rng.integers(2**62))
-        players = (
-            self._player(self.learner.average.arrays(), count, seed),
-            self._player(self._rival, count, seed + 1),
-        )
-        scores = []
-        for played in play_match(self.game, players, game_seeds(seed, count), count):
-            scores.append(played.as_record().figures["elo"])
-            yield
-        self._rival, self._rival_episodes = self.learner.average.arrays(), episodes
-        self._rival_elo += elo(scores).value
-        return self._rival_elo
-
-    def _player(self, weights: Arrays, tables: int, seed: int) -> SearchPlayer:
-        evaluator = NetworkEvaluator(Model(self.network, weights), seed)
-        search = Search(self.game, evaluator, Rule(), games=tables, simulations=RATING_SIMULATIONS)
-        return SearchPlayer(search, Effort(RATING_SIMULATIONS))
-
     def checkpoint(self) -> Checkpoint:
         arrays = self.learner.arrays()
         arrays |= {f"replay.{name}": array for name, array in self.replay.games._asdict().items()}
-        arrays |= {f"rival.{name}": array for name, array in self._rival.items()}
+        arrays |= {f"rival.{name}": array for name, array in self.rating.rival.items()}
         values = {
             "counts": [self.episodes, self.steps, self.learner.steps],
-            "rival": [self._rival_elo, self._rival_episodes],
+            "rival": [self.rating.elo, self.rating.episodes],
             "rng": self.rng.bit_generator.state,
             "game": repr(self.game),
         }
@@ -197,8 +171,8 @@ class SelfPlayTrainer:
         self.episodes, self.steps, updates = values["counts"]
         self.learner.restore(arrays, updates)
         self.replay.add(Games(**section(arrays, "replay")), self.settings.learner.window)
-        self._rival = section(arrays, "rival")
-        self._rival_elo, self._rival_episodes = values["rival"]
+        self.rating.rival = section(arrays, "rival")
+        self.rating.elo, self.rating.episodes = values["rival"]
         self.rng.bit_generator.state = values["rng"]
 
     def weights(self) -> Weights:
@@ -211,12 +185,12 @@ class SelfPlayTrainer:
 
     def demonstration(self) -> Iterator[Frame]:
         while True:
-            player = self._player(self.learner.average.arrays(), 1, self.episodes)
+            player = quick_player(self.network, self.learner.average.arrays(), 1, self.episodes)
             player.temperature = 1.0
             position = Position.start(self.game)
             while not (position.is_over or position.is_too_long):
                 position = position.after(player.choose({0: position})[0])
-                yield self._show(position)
+                yield frame(position)
 
     def close(self) -> None:
         self.workers.close()

@@ -16,9 +16,9 @@ from numpy.typing import ArrayLike
 from plywise.compiled import jit
 from plywise.compiled.bits import lowest_bit
 from plywise.errors import InputError
-from plywise.games.blockblast import Move, Position
+from plywise.games.blockblast import Move, Puzzle
 from plywise.games.blockblast.board import HAND_SIZE, SIZE, Hand, fits, others, place
-from plywise.games.blockblast.position import MOVES, HandLike, board_word, hand_words
+from plywise.games.blockblast.puzzle import MOVES, HandLike, board_word, hand_words
 from plywise.planning.blockblast.lines import (
     Reach,
     clearing_anchors,
@@ -61,14 +61,14 @@ def check_settings(depth: int, gamma: float) -> None:
         raise InputError(f"gamma must be from 0 to 1, not {gamma!r}")
 
 
-def branches(position: Position, depth: int, gamma: float = 1.0) -> list[Branch]:
+def branches(position: Puzzle, depth: int, gamma: float = 1.0) -> list[Branch]:
     """Every legal action with its backed-up value, best first."""
     check_settings(depth, gamma)
     found = [_follow(position, move, depth, float(gamma)) for move in position.legal_moves()]
     return sorted(found, key=lambda branch: -branch.value)
 
 
-def _follow(position: Position, move: Move, depth: int, gamma: float) -> Branch:
+def _follow(position: Puzzle, move: Move, depth: int, gamma: float) -> Branch:
     step = position.play(move)
     board, hand, _ = step.after
     action = best_action(board, hand, depth - 1, gamma) if depth > 1 else NO_ACTION

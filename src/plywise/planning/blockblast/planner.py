@@ -8,10 +8,10 @@ import safetensors.numpy
 from numpy.typing import ArrayLike
 
 from plywise.compiled import jit
-from plywise.games.blockblast import Combo, Move, Points, Position, Rules
+from plywise.games.blockblast import Combo, Move, Points, Puzzle, Rules
 from plywise.games.blockblast.board import HAND_SIZE, USED, Hand, fits, others, place
 from plywise.games.blockblast.points import score_move
-from plywise.games.blockblast.position import MOVES, HandLike
+from plywise.games.blockblast.puzzle import MOVES, HandLike
 from plywise.models import shipped
 from plywise.planning.blockblast.deliberation import deliberate
 from plywise.planning.blockblast.goal import STAKES, Goal
@@ -30,10 +30,10 @@ class Planner:
     goal: Goal = Goal.SURVIVE
     rules: Rules = Rules()
 
-    def __call__(self, position: Position) -> list[Move]:
+    def __call__(self, position: Puzzle) -> list[Move]:
         return self.options(position, 1)[0].moves
 
-    def options(self, position: Position, count: int) -> list[Option]:
+    def options(self, position: Puzzle, count: int) -> list[Option]:
         """Up to `count` plans that leave different boards, the best first."""
         board, hand, combo = position
         left = position.pieces_left
@@ -57,7 +57,7 @@ def plan_hand(
     If no order places them all, the plan places as many as can be, for the most lines.
     The goal `score` keeps a `combo` of that length going.
     """
-    position = Position.from_arrays(board, hand).with_combo(combo)
+    position = Puzzle.from_arrays(board, hand).with_combo(combo)
     return shipped_planner(Goal(goal))(position)
 
 
@@ -71,7 +71,7 @@ def shipped_value(goal: Goal) -> BoardValue:
     return BoardValue.from_arrays(safetensors.numpy.load_file(shipped(f"blockblast-{goal}")))
 
 
-def _longest_plan(position: Position, points: Points) -> tuple[int, int, int, list[Move]]:
+def _longest_plan(position: Puzzle, points: Points) -> tuple[int, int, int, list[Move]]:
     """The most pieces, then lines, then points, and the first moves that get them."""
     best: tuple[int, int, int, list[Move]] = 0, 0, 0, []
     for move in position.legal_moves():

@@ -10,13 +10,13 @@ from pydantic import Field
 from plywise.catalog import blockblast
 from plywise.catalog.blockblast import Plan, Setup, load_agent
 from plywise.formats.blockblast import parse_position, position_json, rows
-from plywise.games.blockblast import PIECES, Dealer, Game, Move, Position, Rules, Step
+from plywise.games.blockblast import PIECES, Dealer, Game, Move, Puzzle, Rules, Step
 from plywise.games.blockblast.board import unpack
 from plywise.games.blockblast.game import ACTIONS
-from plywise.games.blockblast.position import MAX_COMBO
+from plywise.games.blockblast.puzzle import MAX_COMBO
 from plywise.planning.blockblast.goal import Goal
 from plywise.planning.blockblast.lookahead import branches
-from plywise.studio.api.common import AgentName, Question, Reply, Seed, resolve_agent
+from plywise.studio.api.common import AgentName, Body, Reply, Seed, resolve_agent
 
 router = APIRouter(prefix="/blockblast", tags=["Block Blast"])
 
@@ -37,7 +37,7 @@ Shape = Annotated[
 ]
 
 
-class Layout(Question):
+class Layout(Body):
     board: list[Annotated[str, Field(pattern=r"^[#.]{8}$")]] = Field(min_length=8, max_length=8)
     hand: tuple[Shape | None, Shape | None, Shape | None]
     combo: int = Field(0, ge=0, le=MAX_COMBO)
@@ -45,13 +45,13 @@ class Layout(Question):
     """Moves until the combo is lost; 0 for the end of this hand."""
 
     @classmethod
-    def of(cls, position: Position) -> Self:
+    def of(cls, position: Puzzle) -> Self:
         combo = {"combo": position.combo.length, "counter": position.combo.counter}
         return cls.model_validate(position_json(position) | combo)
 
-    def position(self) -> Position:
+    def position(self) -> Puzzle:
         hand = [_cells(shape) if shape else None for shape in self.hand]
-        return Position.from_arrays(_cells(self.board), hand).with_combo(self.combo, self.counter)
+        return Puzzle.from_arrays(_cells(self.board), hand).with_combo(self.combo, self.counter)
 
 
 def _cells(shape: list[str]) -> list[list[bool]]:
@@ -104,7 +104,7 @@ class PlanReply(Reply):
         return cls.model_validate(plan.as_json() | details)
 
 
-class Solve(Question):
+class Solve(Body):
     layout: Layout
     agent: AgentName = "best"
     goal: Goal | None = None
@@ -129,7 +129,7 @@ class Explanation(Reply):
     agents: dict[str, PlanReply]
 
 
-class Play(Question):
+class Play(Body):
     seed: Seed = 0
     dealer: Dealer = Dealer.PLAYABLE
     actions: list[Annotated[int, Field(ge=0, lt=ACTIONS)]] = Field([], max_length=MAX_GAME_MOVES)
@@ -164,10 +164,10 @@ async def read(request: Request) -> Reading:
 
 
 @router.post("/solve")
-def solve(question: Solve) -> Solution:
-    name = resolve_agent(question.agent, blockblast.NAME, blockblast.AGENTS)
-    position = question.layout.position()
-    plans = blockblast.solve(position, load_agent(name, Setup(goal=question.goal))(0))
+def solve(body: Solve) -> Solution:
+    name = resolve_agent(body.agent, blockblast.NAME, blockblast.AGENTS)
+    position = body.layout.position()
+    plans = blockblast.solve(position, load_agent(name, Setup(goal=body.goal))(0))
     return Solution(plans=list(map(PlanReply.of, plans)), placeable=position.has_full_plan())
 
 
@@ -182,10 +182,10 @@ def explain(layout: Layout) -> Explanation:
 
 
 @router.post("/game")
-def game(question: Play) -> GameReply:
+def game(body: Play) -> GameReply:
     """The game that the seed deals, after these actions."""
-    played = Game(Rules(question.dealer), question.seed)
-    for action in question.actions:
+    played = Game(Rules(body.dealer), body.seed)
+    for action in body.actions:
         played.advance(Move.from_action(action))
     position = played.position
     legal = [Placement.of(position.play(move)) for move in position.legal_moves()]

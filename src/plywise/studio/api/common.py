@@ -16,7 +16,7 @@ Seed = Annotated[int, Field(ge=0, lt=2**32)]
 AgentName = Annotated[str, Field(max_length=300, description="A name, or `run:` and a listed run.")]
 
 
-class Question(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
 

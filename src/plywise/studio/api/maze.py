@@ -8,7 +8,7 @@ from pydantic import Field
 
 from plywise.catalog.maze import Sweeps, generate_maze, maze_text, parse_maze, solve_maze
 from plywise.games.maze import Cell
-from plywise.studio.api.common import Question, Reply, Seed
+from plywise.studio.api.common import Body, Reply, Seed
 
 router = APIRouter(prefix="/maze", tags=["Maze"])
 
@@ -17,7 +17,7 @@ MAX_SIDE = 31
 Row = Annotated[str, Field(pattern=r"^[#.SG]+$", max_length=MAX_SIDE)]
 
 
-class Generate(Question):
+class Generate(Body):
     size: int = Field(ge=3, le=MAX_SIDE)
     seed: Seed = 0
 
@@ -26,7 +26,7 @@ class Drawing(Reply):
     rows: list[str]
 
 
-class Sweep(Question):
+class Sweep(Body):
     rows: list[Row] = Field(min_length=1, max_length=MAX_SIDE)
     # Nearer to 1 or more slippery, value iteration takes too many sweeps to keep them all.
     gamma: float = Field(1.0, ge=0, le=1, multiple_of=0.01)
@@ -55,7 +55,7 @@ class Update(Reply):
     actions: list[ActionValue]
 
 
-class Table(Reply):
+class SweepReply(Reply):
     sweep: int
     last: int
     values: list[list[float | None]]
@@ -70,20 +70,20 @@ class Table(Reply):
 
 
 @router.post("/generate")
-def generate(question: Generate) -> Drawing:
-    return Drawing(rows=maze_text(generate_maze(question.size, question.seed)).split())
+def generate(body: Generate) -> Drawing:
+    return Drawing(rows=maze_text(generate_maze(body.size, body.seed)).split())
 
 
 @router.post("/sweep")
-def sweep(question: Sweep) -> Table:
+def sweep(body: Sweep) -> SweepReply:
     """One table of classic value iteration."""
-    sweeps = _sweeps("\n".join(question.rows), question.gamma, question.slip)
-    number = sweeps.last if question.sweep is None else min(question.sweep, sweeps.last)
+    sweeps = _sweeps("\n".join(body.rows), body.gamma, body.slip)
+    number = sweeps.last if body.sweep is None else min(body.sweep, sweeps.last)
     is_last = number == sweeps.last
     scene = solve_maze(sweeps.maze, sweeps.gamma).scene() if is_last else sweeps.scene(number)
-    update = sweeps.update(number, question.cell).as_json() if question.cell and number else None
+    update = sweeps.update(number, body.cell).as_json() if body.cell and number else None
     place = {"sweep": number, "last": sweeps.last, "lowest": sweeps.scene(sweeps.last).lowest()}
-    return Table.model_validate(scene.as_json() | place | {"update": update})
+    return SweepReply.model_validate(scene.as_json() | place | {"update": update})
 
 
 @lru_cache(maxsize=8)

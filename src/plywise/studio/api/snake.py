@@ -11,9 +11,8 @@ from plywise.catalog import snake
 from plywise.games.snake import Boards
 from plywise.games.snake.boards import Point
 from plywise.games.snake.rules import HEADING, MIN_SIZE, STRAIGHT, TURN_RIGHT
-from plywise.planning.snake import QAgent
-from plywise.studio.api.common import AgentName, Question, Reply, Seed, resolve_agent
-from plywise.views.snake import Scene, game_frames
+from plywise.studio.api.common import AgentName, Body, Reply, Seed, resolve_agent
+from plywise.views.snake import Scene
 
 router = APIRouter(prefix="/snake", tags=["Snake"])
 
@@ -22,7 +21,7 @@ MAX_STEPS = 100_000
 MAX_AHEAD = 500
 
 
-class Play(Question):
+class Play(Body):
     agent: AgentName = "best"
     size: int = Field(snake.DEFAULT_SIZE, ge=MIN_SIZE, le=MAX_SIZE)
     seed: Seed = 0
@@ -46,18 +45,14 @@ class Moment(Reply):
 
 
 @router.post("/play")
-def play(question: Play) -> list[Moment]:
+def play(body: Play) -> list[Moment]:
     """The game after `headings`, and after each of the agent's further steps."""
-    agent = snake.load_agent(resolve_agent(question.agent, snake.NAME, snake.AGENTS))
-    valuer = agent if isinstance(agent, QAgent) else snake.load_learned("best")
-    past = Boards([question.seed], question.size, None)
-    for heading in map(int, question.headings):
+    agent = snake.load_agent(resolve_agent(body.agent, snake.NAME, snake.AGENTS))
+    past = Boards([body.seed], body.size, None)
+    for heading in map(int, body.headings):
         move = (heading - past.states[0, HEADING] + STRAIGHT) % 4
         past.step(np.array([move if move <= TURN_RIGHT else STRAIGHT]))
-    boards = Boards([question.seed], question.size, valuer.observation)
-    boards.states[:] = past.states
-    boards.observe(np.ones(1, bool))
-    frames = islice(game_frames(agent, boards, valuer), question.ahead + 1)
+    frames = islice(snake.play_on(agent, past), body.ahead + 1)
     scenes = (cast(Scene, frame.as_text()) for frame in frames)
     return [
         Moment.model_validate(position._asdict() | {"score": position.score, "values": values})

@@ -1,26 +1,27 @@
 """The training page's endpoints."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request
 from pydantic import Field
 
+from plywise.catalog import training
 from plywise.errors import InputError
 from plywise.formats import runs
 from plywise.formats.runs import Run
+from plywise.formats.settings import DEFAULT
 from plywise.formats.weights import RUN_WEIGHTS
-from plywise.planning.blockblast.goal import Goal
-from plywise.studio.api.common import Question, Reply, Seed, find_run
+from plywise.studio.api.common import Body, Reply, Seed, find_run
+from plywise.studio.api.games import GameBody, with_pages
 from plywise.studio.trainers import Trainers
 
 router = APIRouter(prefix="/runs", tags=["Training"])
 
-Game = Literal["snake", "blockblast", "connect4", "go"]
 MAX_MINUTES = 24 * 60
 MAX_COMPARED = 6
 
 
-class Name(Question):
+class Name(Body):
     run: str = Field(max_length=300)
 
 
@@ -28,16 +29,14 @@ class Resume(Name):
     minutes: float = Field(gt=0, le=MAX_MINUTES)
 
 
-class Start(Question):
-    game: Game
-    preset: Literal["default", "classic"] = "default"
-    goal: Goal | None = None
-    """For Block Blast."""
+class Start(GameBody):
+    method: str | None = None
+    preset: str = DEFAULT
     minutes: float = Field(gt=0, le=MAX_MINUTES)
     seed: Seed = 0
 
 
-class Curves(Question):
+class Curves(Body):
     runs: list[str] = Field(min_length=1, max_length=MAX_COMPARED)
     along: Literal["seconds", "steps", "episode"] = "seconds"
     columns: int = Field(3, ge=1, le=4)
@@ -82,7 +81,7 @@ def list_runs(trainers: Ours) -> Runs:
             name=run.path.name,
             game=run.game,
             active=run.path in started or run.in_use(),
-            playable=run.game in get_args(Game) and (run.path / RUN_WEIGHTS).exists(),
+            playable=run.game in with_pages() and (run.path / RUN_WEIGHTS).exists(),
             figures=dict(run.figures),
             latest=dict(run.latest()),
         )
@@ -92,48 +91,46 @@ def list_runs(trainers: Ours) -> Runs:
 
 
 @router.post("/start")
-def start(question: Start, trainers: Ours) -> Name:
-    is_blockblast = question.game == "blockblast"
-    if question.preset == "classic" if is_blockblast else question.goal:
-        raise InputError("Block Blast has goals, and the other games have presets")
+def start(body: Start, trainers: Ours) -> Name:
+    game = body.made()
+    method = training.choose_method(game, body.method)
+    if body.preset not in (presets := dict.fromkeys([DEFAULT, *method.code.presets(game)])):
+        raise InputError(f"the preset must be {' or '.join(presets)}")  # And not a file.
+    flags = {d.flag: getattr(game.options, d.name) for d in game.option_type.declared("train")}
+    flags |= {"--method": method.name, "--config": body.preset}
     with trainers.lock:
         trainers.check_room()
-        run = Run(runs.new_folder(question.game), question.game, {})
-        options: dict[str, object] = {
-            "config": question.preset,
-            "goal": question.goal,
-            "out": run.path,
-        }
-        options |= {"minutes": str(question.minutes), "seed": str(question.seed)}
-        words = [f"--{name}={value}" for name, value in options.items() if value]
-        trainers.start(run, "train", question.game, *words)
+        run = Run(runs.new_folder(body.game), runs.Header(body.game))
+        flags |= {"--out": run.path, "--minutes": body.minutes, "--seed": body.seed}
+        words = [f"{flag}={value}" for flag, value in flags.items() if value not in (None, {})]
+        trainers.start(run, "train", body.game, *words)
     return Name(run=run.path.name)
 
 
 @router.post("/resume")
-def resume(question: Resume, trainers: Ours) -> Name:
-    run = find_run(question.run)
-    if run.game not in get_args(Game):  # Resuming it would run a Python file or import a module.
+def resume(body: Resume, trainers: Ours) -> Name:
+    run = find_run(body.run)
+    if run.game not in with_pages():
         raise InputError("resume this run from the command line")
     with trainers.lock:
         trainers.check_room()
         if run.in_use() or any(other.path == run.path for other in trainers.running()):
             raise InputError("this run is training already")
-        trainers.start(run, "resume", str(run.path), f"--minutes={question.minutes}")
-    return Name(run=question.run)
+        trainers.start(run, "resume", str(run.path), f"--minutes={body.minutes}")
+    return Name(run=body.run)
 
 
 @router.post("/stop")
-def stop(question: Name, trainers: Ours) -> Name:
+def stop(body: Name, trainers: Ours) -> Name:
     """Have the trainer save and exit."""
-    started = [run for run in trainers.running() if run.path.name == question.run]
-    trainers.stop(started[0] if started else find_run(question.run))
-    return question
+    started = [run for run in trainers.running() if run.path.name == body.run]
+    trainers.stop(started[0] if started else find_run(body.run))
+    return body
 
 
 @router.post("/curves")
-def curves(question: Curves) -> Chart:
+def curves(body: Curves) -> Chart:
     from plywise.studio.api.drawing import curves_svg  # Matplotlib is slow to import.
 
-    found = list(map(find_run, question.runs))
-    return Chart(svg=curves_svg(found, question.along, question.columns))
+    found = list(map(find_run, body.runs))
+    return Chart(svg=curves_svg(found, body.along, body.columns))

@@ -1,4 +1,4 @@
-"""The endpoints of the Go and Connect Four pages. Searches stream, one JSON object to a line."""
+"""The endpoints of the two-player games' page. Searches stream, one JSON object to a line."""
 
 from collections.abc import AsyncIterable, AsyncIterator, Iterator
 from typing import Annotated, Self, TypeVar
@@ -10,17 +10,15 @@ from pydantic import Field
 from plywise.catalog import twoplayer
 from plywise.errors import InputError
 from plywise.formats.sgf import Record, commented_sgf, read_sgf, write_sgf
-from plywise.games.go import Go
-from plywise.planning.analysis import Analysis, chance
-from plywise.planning.go_player import GoPlayer, ownership
-from plywise.planning.players import RESIGN, Effort
-from plywise.planning.review import Judgement, mistakes
+from plywise.planning.search.analysis import Analysis, chance
+from plywise.planning.search.players import RESIGN, Effort
+from plywise.planning.search.review import MoveReview, mistakes
 from plywise.studio.api.common import Reply
-from plywise.studio.api.tables import Board, Table
+from plywise.studio.api.twoplayer_game import Board, GameSoFar
 
 T = TypeVar("T")
 
-router = APIRouter(prefix="/twoplayer", tags=["Go and Connect Four"])
+router = APIRouter(prefix="/twoplayer", tags=["Two-player games"])
 
 MAX_SIMULATIONS = 6400
 MAX_STEPS = 400
@@ -28,16 +26,16 @@ SLICE_SECONDS = 0.15
 SHOWN_CHOICES = 3
 
 
-class Think(Table):
+class Think(GameSoFar):
     simulations: int = Field(400, ge=1, le=MAX_SIMULATIONS)
 
 
-class Step(Table):
+class Step(GameSoFar):
     number: int = Field(ge=1, le=MAX_STEPS)
     """Which simulation of a new search."""
 
 
-class Review(Table):
+class Review(GameSoFar):
     simulations: int = Field(100, ge=1, le=MAX_STEPS)
 
 
@@ -49,6 +47,7 @@ class View(Reply):
     """The record's own words on this move."""
     komi_note: str | None
     """Which komi was taken and why, if the record does not plainly give it."""
+    has_territory: bool
     ownership: list[float] | None
     """Of a finished Go game: each point, from 1 for Black's to −1."""
 
@@ -103,7 +102,7 @@ class SimulationReply(Reply):
     exact: bool
 
 
-class Verdict(Reply):
+class MoveReply(Reply):
     number: int
     move: str
     player: int
@@ -112,18 +111,18 @@ class Verdict(Reply):
     better: str
 
     @classmethod
-    def of(cls, judgement: Judgement) -> Self:
-        named = {"move": judgement.move, "better": judgement.better[0].move}
-        player = {"player": judgement.turn.before.to_play}
-        return cls.model_validate(judgement._asdict() | named | player)
+    def of(cls, reviewed: MoveReview) -> Self:
+        named = {"move": reviewed.move, "better": reviewed.better[0].move}
+        player = {"player": reviewed.turn.before.to_play}
+        return cls.model_validate(reviewed._asdict() | named | player)
 
 
 class Reviewed(Reply):
     done: int
     total: int
-    verdicts: tuple[Verdict, ...] = ()
+    verdicts: tuple[MoveReply, ...] = ()
     """This and the rest are in the last object only."""
-    mistakes: tuple[Verdict, ...] = ()
+    mistakes: tuple[MoveReply, ...] = ()
     chart: str | None = None
     """As SVG."""
     sgf: str | None = None
@@ -134,46 +133,44 @@ class Saved(Reply):
 
 
 @router.post("/view")
-def view(table: Table) -> View:
-    record, played = table.opened(), table.played()
+def view(body: GameSoFar) -> View:
+    record, played = body.opened(), body.played()
     board, owners, players, comment = Board.of(played.end), None, None, ""
-    if board.over and isinstance(played.end.game, Go):
-        judge = table.searcher(1)[1]
-        board.status = twoplayer.ending(played.end, judge).words
-        owners = ownership(played.end, judge).tolist()
+    if board.over:
+        rules, evaluator = body.rules(), lambda: body.searcher(1)[1]
+        board.status = rules.ending(played.end, evaluator).words
+        owners = rules.final_owners(played.end, evaluator)
     if record.nodes:
         players = record.nodes[0].text("PB"), record.nodes[0].text("PW")
-        comment = "" if table.moves else record.nodes[len(played.turns)].text("C")
+        comment = "" if body.moves else record.nodes[len(played.turns)].text("C")
     return View(
         board=board,
         record_length=len(record.turns),
         players=players,
         comment=comment,
         komi_note=record.komi_note,
+        has_territory=hasattr(played.end.game, "territory"),
         ownership=owners,
     )
 
 
-def thoughts(question: Think) -> Iterator[Thought]:
+def thoughts(body: Think) -> Iterator[Thought]:
     """Bad input is refused here, before the reply begins."""
-    position, (agent, judge) = question.played().end, question.searcher(question.simulations)
+    position, (agent, evaluator) = body.played().end, body.searcher(body.simulations)
     if position.is_over:
         raise InputError("the game is over")
 
     def think() -> Iterator[Thought]:
-        analysis = twoplayer.new_analysis(position, judge, agent, question.simulations)
+        analysis = twoplayer.new_analysis(position, evaluator, agent, body.simulations)
         analysis.think(1)  # With no deadline, since it may have to compile.
         held = analysis.ownership()
         owners, before = None if held is None else held.ravel().tolist(), -1
         # A position that is proved won or lost stops gaining simulations.
-        while before < (before := analysis.simulations) < question.simulations:
-            analysis.think(question.simulations - before, SLICE_SECONDS)
+        while before < (before := analysis.simulations) < body.simulations:
+            analysis.think(body.simulations - before, SLICE_SECONDS)
             yield Thought.of(analysis, owners)
         last = Thought.of(analysis, owners)
-        last.choice = last.moves[0].action
-        if isinstance(position.game, Go):  # It may pass or resign instead.
-            player = GoPlayer(analysis.search, judge, agent.effort, courteous=True)
-            last.choice = player.move(position, Effort(min(question.simulations, 50)))
+        last.choice = body.rules().settle(analysis, Effort(min(body.simulations, 50)))
         yield last
 
     return think()
@@ -188,17 +185,17 @@ async def think(
 
 
 @router.post("/simulation")
-async def simulation(request: Request, question: Step) -> SimulationReply:
+async def simulation(request: Request, body: Step) -> SimulationReply:
     """One simulation's three phases: select, expand, back up."""
-    return await anyio.to_thread.run_sync(_simulate, question, limiter=request.app.state.searches)
+    return await anyio.to_thread.run_sync(_simulate, body, limiter=request.app.state.searches)
 
 
-def _simulate(question: Step) -> SimulationReply:
-    position, (agent, judge) = question.played().end, question.searcher(1)
+def _simulate(body: Step) -> SimulationReply:
+    position, (agent, evaluator) = body.played().end, body.searcher(1)
     if position.is_over:
         raise InputError("the game is over")
-    analysis = twoplayer.new_analysis(position, judge, agent, MAX_STEPS)
-    for _ in range(question.number):
+    analysis = twoplayer.new_analysis(position, evaluator, agent, MAX_STEPS)
+    for _ in range(body.number):
         found = analysis.step()
     path = [
         {
@@ -215,8 +212,8 @@ def _simulate(question: Step) -> SimulationReply:
     return SimulationReply.model_validate(found._asdict() | shown)
 
 
-def _reviewing(question: Review) -> Iterator[Reviewed]:
-    record, (agent, judge) = _whole_game(question), question.searcher(question.simulations)
+def _reviewing(body: Review) -> Iterator[Reviewed]:
+    record, (agent, evaluator) = _whole_game(body), body.searcher(body.simulations)
     total = len(record.turns)
     if not total:
         raise InputError("there are no moves to review")
@@ -224,17 +221,17 @@ def _reviewing(question: Review) -> Iterator[Reviewed]:
     def review() -> Iterator[Reviewed]:
         from plywise.studio.api.drawing import review_svg  # Matplotlib is slow to import.
 
-        judgements: list[Judgement] = []
-        for judgement in twoplayer.review_game(record, judge, agent):
-            judgements.append(judgement)
-            yield Reviewed(done=len(judgements), total=total)
+        reviews: list[MoveReview] = []
+        for reviewed in twoplayer.review_game(record, evaluator, agent):
+            reviews.append(reviewed)
+            yield Reviewed(done=len(reviews), total=total)
         yield Reviewed(
             done=total,
             total=total,
-            verdicts=tuple(map(Verdict.of, judgements)),
-            mistakes=tuple(map(Verdict.of, mistakes(judgements))),
-            chart=review_svg(judgements, Board.of(record.end).sides[0]),
-            sgf=commented_sgf(record, judgements) if record.nodes else None,
+            verdicts=tuple(map(MoveReply.of, reviews)),
+            mistakes=tuple(map(MoveReply.of, mistakes(reviews))),
+            chart=review_svg(reviews, Board.of(record.end).sides[0]),
+            sgf=commented_sgf(record, reviews) if record.nodes else None,
         )
 
     return review()
@@ -250,22 +247,21 @@ async def review(
 
 
 @router.post("/sgf")
-def save(table: Table) -> Saved:
+def save(body: GameSoFar) -> Saved:
     """The Go record or, without one, the game of `moves`."""
-    if table.game != "go":
+    if ".sgf" not in body.rules().records:
         raise InputError("SGF is for Go")
-    return Saved(sgf=commented_sgf(_whole_game(table), []))
+    return Saved(sgf=commented_sgf(_whole_game(body), []))
 
 
-def _whole_game(table: Table) -> Record:
-    if table.sgf is not None:
-        return table.opened()
-    played = table.played()
-    if table.game != "go":
+def _whole_game(body: GameSoFar) -> Record:
+    if body.sgf is not None:
+        return body.opened()
+    played, rules = body.played(), body.rules()
+    if ".sgf" not in rules.records:
         return played
-    over = played.end.is_over
-    result = {"RE": twoplayer.ending(played.end, table.searcher(1)[1]).sgf} if over else {}
-    return read_sgf(write_sgf(played.end, result).encode())
+    ending = played.end.is_over and rules.ending(played.end, lambda: body.searcher(1)[1])
+    return read_sgf(write_sgf(played.end, {"RE": ending.result} if ending else {}).encode())
 
 
 async def _in_turns(request: Request, work: Iterator[T]) -> AsyncIterator[T]:

@@ -2,7 +2,7 @@
 
 import { api, latestOnly, pause, randomSeed } from "../parts/api.js";
 import { button, card, cells, fill, fixed, h, heading, primary } from "../parts/dom.js";
-import { row, select, slider, table, tabs } from "../parts/dom.js";
+import { menu, row, slider, table, tabs } from "../parts/dom.js";
 import { grid } from "../parts/grid.js";
 
 const ARROWS = { up: "↑", right: "→", down: "↓", left: "←" };
@@ -10,7 +10,7 @@ const KINDS = { "#": "wall", G: "goal", S: "start", ".": "free" };
 
 const figure = (value) => (value === null ? "−∞" : fixed(value, 2).replace(/\.?0+$/, ""));
 
-export default async function page() {
+export default async function page({ menus }) {
   const fresh = latestOnly();
   let rows = [];
   let shown = null;
@@ -25,7 +25,7 @@ export default async function page() {
   const sweep = slider("Sweep", { min: 0, max: 1, value: 1 }, () => go(sweep.value), describeSweep);
   const gamma = slider("Discount γ", { min: 0.5, max: 1, step: 0.01, value: 1 }, () => go(null));
   const slip = slider("Slip", { min: 0, max: 0.5, step: 0.05, value: 0 }, () => go(null));
-  const size = select("Size", [5, 9, 15, 21, 31], 9, () => generate(randomSeed()));
+  const size = menu(menus.size, () => generate(randomSeed()));
   const run = primary("Play", () => (playing ? go(sweep.value) : play()));
 
   async function generate(seed) {

@@ -2,7 +2,7 @@
 
 import { api, latestOnly, pause, randomSeed } from "../parts/api.js";
 import { button, card, fill, fixed, h, heading, primary } from "../parts/dom.js";
-import { row, select, slider, stats } from "../parts/dom.js";
+import { menu, row, select, slider, stats } from "../parts/dom.js";
 
 const HUMAN = "you";
 const MOVES = ["left", "straight", "right"];
@@ -93,7 +93,7 @@ function seat() {
   };
 }
 
-export default async function page({ agent: watched, runs }) {
+export default async function page({ agent: watched, runs, menus }) {
   const fresh = latestOnly();
   const [own, classic] = [seat(), seat()];
   const turns = [];
@@ -109,7 +109,7 @@ export default async function page({ agent: watched, runs }) {
       return restart();
     },
   );
-  const size = select("Size", [6, 8, 10, 14, 20], 10, restart);
+  const size = menu(menus.size, restart);
   const speed = slider(
     "Speed",
     { min: 0, max: 10, step: 0.5, value: 4 },

@@ -14,16 +14,6 @@ import {
   select,
 } from "../parts/dom.js";
 
-const RECIPES = {
-  Snake: { game: "snake" },
-  "Snake, classic recipe": { game: "snake", preset: "classic" },
-  "Block Blast, to survive": { game: "blockblast", goal: "survive" },
-  "Block Blast, to score": { game: "blockblast", goal: "score" },
-  "Connect Four": { game: "connect4" },
-  "Connect Four, classic recipe": { game: "connect4", preset: "classic" },
-  "Go 9×9": { game: "go" },
-  "Go 9×9, classic recipe": { game: "go", preset: "classic" },
-};
 const MOST_COMPARED = 6;
 
 const rounded = (value) =>
@@ -34,7 +24,12 @@ const rounded = (value) =>
 const clock = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
-export default async function page() {
+export default async function page({ games }) {
+  const recipes = Object.fromEntries(
+    games.flatMap(({ name, recipes: own }) =>
+      Object.entries(own).map(([label, fields]) => [label, { game: name, ...fields }]),
+    ),
+  );
   const fresh = latestOnly();
   let compared = null; // Until the person chooses, it is the newest run.
   let drawn = "";
@@ -42,7 +37,7 @@ export default async function page() {
 
   const list = h(".stack.runs");
   const curves = chart("Learning curves");
-  const recipe = select("Learn", Object.keys(RECIPES), "Snake");
+  const recipe = select("Learn", Object.keys(recipes), "Snake");
   const minutes = number("Minutes", { min: 0.1, max: 1440, step: "any", value: 2 });
   const seed = number("Seed", { min: 0, value: 0 });
   const along = select(
@@ -135,7 +130,7 @@ export default async function page() {
 
   refresh(true).finally(poll);
   const start = primary("Start", () =>
-    act("start", { ...RECIPES[recipe.value], minutes: minutes.value, seed: seed.value }),
+    act("start", { ...recipes[recipe.value], minutes: minutes.value, seed: seed.value }),
   );
   return h(
     ".stack",

@@ -6,7 +6,7 @@ import { percent, row, table } from "../parts/dom.js";
 
 const MAX_BYTES = 500_000;
 
-export default function records({ isGo, question, open, jump }) {
+export default function records({ hasSgf, question, open, jump }) {
   const fresh = latestOnly();
   const [about, result, chances] = [
     h(".stack"),
@@ -57,9 +57,9 @@ export default function records({ isGo, question, open, jump }) {
   }
 
   const actions = row(
-    isGo && filePicker("Open an SGF", ".sgf,.gib,.ngf", load),
+    hasSgf && filePicker("Open an SGF", ".sgf,.gib,.ngf", load),
     button("Review", review),
-    isGo && button("Save SGF", save),
+    hasSgf && button("Save SGF", save),
   );
   const element = card("The whole game", actions, about, result);
   element.reset = () => {

@@ -1,10 +1,10 @@
-// Play the engine at Go or Connect Four, and see what it thinks.
+// Play the engine at any two-player game, and see what it thinks.
 
 import { api, latestOnly, pause, randomSeed, stream } from "../parts/api.js";
 import { button, card, cells, fill, h, heading, percent } from "../parts/dom.js";
-import { row, select, slider, table, tabs } from "../parts/dom.js";
+import { menu, row, select, slider, table, tabs } from "../parts/dom.js";
 import { grid } from "../parts/grid.js";
-import { actionAt, drawStones } from "../parts/stones.js";
+import { actionAt, drawStones, movesOffBoard } from "../parts/stones.js";
 import records from "./twoplayer-records.js";
 import simulation from "./twoplayer-simulation.js";
 
@@ -18,15 +18,18 @@ const STRENGTHS = [
 ];
 const ENGINE_SIDES = { first: [1], second: [0], both: [], neither: [0, 1] };
 
-export default async function page({ name: game, agent: watched, runs }) {
-  const isGo = game === "go";
+export default async function page({ name: game, title, menus, records: kinds, ...given }) {
+  const { agent: watched, runs } = given;
   const fresh = latestOnly();
   let seed = randomSeed();
   let line = { sgf: null, upto: null, moves: [] };
-  let view, thought, resigned;
+  let view = await api("twoplayer/view", { game });
+  let thought, resigned;
   let leaf = null; // Shown in place of the game while a simulation is stepped through.
 
-  const board = grid(game, "Board", { press: (cell) => play(actionAt(game, view.board, cell)) });
+  const { style } = view.board;
+  const press = (cell) => play(actionAt(view.board, cell));
+  const board = style === "text" ? h("pre") : grid(style, "Board", { press });
   const [status, thinking, controls] = [h("p.status", { role: "status" }), h(".stack"), row()];
   const again = () => go(line);
   const roles = [
@@ -38,23 +41,24 @@ export default async function page({ name: game, agent: watched, runs }) {
   const role = select("You play", roles, watched ? "neither" : "first", again);
   const agent = select("Engine", ["best", "rollout", ...runs], watched ?? "best", again);
   const strength = select("Strength", STRENGTHS, 400, again);
-  const size = select("Size", [5, 7, 9, 13, 19], 9, restart);
+  const options = Object.entries(menus).map(([name, each]) => [name, menu(each, restart)]);
   const overlays = {
     visits: "Visits",
     prior: "Priors",
     chance: "Chance",
-    ...(isGo && { ownership: "Owner" }),
+    ...(view.has_territory && { ownership: "Owner" }),
     none: "Off",
   };
   const overlay = tabs("On the board", overlays, draw);
   const scrubber = slider("Move", { min: 0, max: 1, value: 0 }, () => jump(scrubber.value));
 
-  const question = (of = line) => ({ game, size: size.value, agent: agent.value, seed, ...of });
+  const chosen = () => Object.fromEntries(options.map(([name, field]) => [name, field.value]));
+  const question = (of = line) => ({ game, ...chosen(), agent: agent.value, seed, ...of });
   const isEngines = (side) =>
     !(line.sgf && !line.moves.length) && ENGINE_SIDES[role.value].includes(side);
   const stepper = simulation(question, (shown) => ((leaf = shown), draw()));
   const record = records({
-    isGo,
+    hasSgf: kinds.includes(".sgf"),
     question,
     open: (sgf) => go({ sgf, upto: null, moves: [] }),
     jump,
@@ -109,7 +113,8 @@ export default async function page({ name: game, agent: watched, runs }) {
     const marks = over
       ? { overlay: "ownership", ownership: view.ownership }
       : { ...thought, overlay: overlay.value };
-    drawStones(board, game, leaf ?? view.board, leaf ? {} : marks);
+    if (style === "text") board.textContent = (leaf ?? view.board).rows.join("\n");
+    else drawStones(board, leaf ?? view.board, leaf ? {} : marks);
     const waits = !over && !resigned && isEngines(toPlay);
     status.textContent = leaf
       ? "The leaf that this simulation reached"
@@ -120,11 +125,13 @@ export default async function page({ name: game, agent: watched, runs }) {
     scrubber.control.max = view.record_length;
     scrubber.value = line.upto ?? view.record_length;
     record.describe(view);
-    const pass = view.board.rows.length ** 2;
+    const offBoard = movesOffBoard(view.board).map(([action, name]) =>
+      button(name === "pass" ? "Pass" : name, () => play(action), { disabled: waits || resigned }),
+    );
     fill(
       controls,
       button("Undo", undo, { disabled: !line.moves.length }),
-      isGo && button("Pass", () => play(pass), { disabled: over || waits || resigned }),
+      offBoard,
       button("New game", restart),
     );
     thinking.ariaBusy = !over && !thought;
@@ -133,7 +140,7 @@ export default async function page({ name: game, agent: watched, runs }) {
   }
 
   function thoughtView(sides) {
-    const meter = h(`.meter.${game}-colours`, h("i"));
+    const meter = h(`.meter.${style}-colours`, h("i"));
     meter.style.setProperty("--share", thought.chance);
     const chances = h(
       ".ends",
@@ -155,20 +162,19 @@ export default async function page({ name: game, agent: watched, runs }) {
     ];
   }
 
-  view = await api("twoplayer/view", question());
   draw();
   go(line);
   const lead = "A network learned from its own games guides a tree search. Tap the board to play.";
   return h(
     "",
-    heading(isGo ? "Go" : "Connect Four", lead),
+    heading(title, lead),
     h(
       ".columns",
       h(".stack", board, scrubber, h(".ends", status, controls), overlay),
       h(
         ".stack",
         card("Search", thinking),
-        card(null, row(role, agent, strength, isGo && size)),
+        card(null, row(role, agent, strength, options.map(([, field]) => field))),
         stepper,
         record,
       ),

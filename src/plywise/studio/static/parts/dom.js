@@ -168,3 +168,6 @@ export const fixed = (value, digits) =>
     .toFixed(digits)
     .replace(/^-(?=[0.]*$)/, "")
     .replace("-", "−");
+
+/** A select for one of a game's options, as the catalog declares it. */
+export const menu = ({ label, values, start }, onchange) => select(label, values, start, onchange);

@@ -1,21 +1,29 @@
-// Drawing Go and Connect Four, with the search's thoughts on the board.
+// Drawing stones and discs, with the search's thoughts on the board.
 
 import { percent } from "./dom.js";
 
 const SHOWN_MOVES = 10;
 
-/** The action that a tap on a cell means: its point in Go, and its column in Connect Four. */
-export const actionAt = (game, board, cell) => (game === "go" ? cell : cell % board.rows[0].length);
+/** The action that a tap on a cell means: a stone's point, or a disc's column. */
+export const actionAt = ({ style, rows }, cell) =>
+  style === "stones" ? cell : cell % rows[0].length;
 
-/** The cell on which to mark an action: in Connect Four, the column's lowest gap or top disc. */
-function cellOf(game, board, action, isPlayed = false) {
-  if (game === "go") return action;
+/** The legal moves that no cell stands for, such as a pass, each with its name. */
+export function movesOffBoard({ style, rows, legal }) {
+  const onBoard = { text: 0, discs: rows[0]?.length, stones: rows.length ** 2 }[style];
+  const moves = Object.entries(legal).map(([action, name]) => [Number(action), name]);
+  return moves.filter(([action]) => action >= onBoard);
+}
+
+/** The cell on which to mark an action: for discs, the column's lowest gap or top disc. */
+function cellOf(board, action, isPlayed = false) {
+  if (board.style === "stones") return action;
   const gaps = board.rows.filter((marks) => marks[action] === ".").length;
   return (isPlayed ? gaps : gaps - 1) * board.rows[0].length + action;
 }
 
 /** `overlay` is "visits", "prior", "chance", "ownership" or "none". */
-export function drawStones(element, game, board, { overlay, moves = [], ownership }) {
+export function drawStones(element, board, { overlay, moves = [], ownership }) {
   const [height, width] = [board.rows.length, board.rows[0].length];
   const weight = (edge) => (overlay === "prior" ? edge.prior : edge.visits);
   const label = {
@@ -27,16 +35,16 @@ export function drawStones(element, game, board, { overlay, moves = [], ownershi
   const shown = leading
     .slice(0, SHOWN_MOVES)
     .filter((edge) => weight(edge) >= weight(leading[0]) / 100);
-  const marks = new Map(shown.map((edge) => [cellOf(game, board, edge.action), edge]));
-  const last = board.last_move === null ? null : cellOf(game, board, board.last_move, true);
+  const marks = new Map(shown.map((edge) => [cellOf(board, edge.action), edge]));
+  const last = board.last_move === null ? null : cellOf(board, board.last_move, true);
   element.classList.toggle("second-to-play", board.to_play === 1);
   element.draw(height, width, (cell) => {
     const [r, c] = [Math.floor(cell / width), cell % width];
     const side = "XO".indexOf(board.rows[r][c]);
     const [edge, owner] = [marks.get(cell), overlay === "ownership" ? (ownership?.[cell] ?? 0) : 0];
-    const name = board.legal[actionAt(game, board, cell)];
+    const name = board.legal[actionAt(board, cell)];
     const place =
-      game === "go"
+      board.style === "stones"
         ? `${"ABCDEFGHJKLMNOPQRST"[c]}${height - r}`
         : `column ${c + 1}, row ${height - r}`;
     return {

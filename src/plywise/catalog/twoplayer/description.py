@@ -1,0 +1,273 @@
+"""The description that serves any game in the protocol. A game with more, as Go is, extends it."""
+
+import copy
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from plywise import catalog
+from plywise.arena import Contestant
+from plywise.arena.match import MEASURES
+from plywise.catalog.description import (
+    RANDOM,
+    Answer,
+    Description,
+    Policy,
+    Values,
+    unvalued,
+)
+from plywise.catalog.options import Options, settings_option
+from plywise.catalog.twoplayer import matches, solving
+from plywise.catalog.twoplayer.agents import NAMES, Agent, analyse, load_judge, new_search
+from plywise.compiled.binding import is_stale
+from plywise.errors import InputError, PlywiseError
+from plywise.formats.moves import read_moves, write_moves
+from plywise.formats.sgf import Record
+from plywise.formats.weights import is_same_game
+from plywise.games.checking import Findings, check_game
+from plywise.games.loading import load_game, with_options
+from plywise.games.twoplayer import Game, Position, appearance_of
+from plywise.planning.search.analysis import Analysis
+from plywise.planning.search.evaluators import Evaluator
+from plywise.planning.search.players import Effort, Player, RandomPlayer, SearchPlayer
+from plywise.planning.search.review import MoveReview
+from plywise.planning.search.search import Search
+from plywise.views.animation import Frame
+from plywise.views.notebook import Drawn
+from plywise.views.played import Played
+from plywise.views.twoplayer import frame, status_line
+
+QUICK_CHECK_GAMES = 2
+
+
+@dataclass(frozen=True)
+class RuleOptions(Options):
+    settings: dict[str, Any] = settings_option()
+
+    def as_settings(self) -> dict[str, Any]:
+        given = self.given()
+        return {**given.pop("settings", {}), **given}
+
+
+class Ending(NamedTuple):
+    words: str
+    result: str = ""
+    """As a record gives it, such as `B+3.5`."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TwoPlayerPosition(Drawn, Position):
+    def after(self, action: int | str) -> Self:
+        """The position after a move, which is given by its number or by its name."""
+        if isinstance(action, str):
+            action = self.action_named(action)
+        elif action not in self.legal().nonzero()[0]:
+            raise InputError(f"{action!r} is not a legal action here")
+        return super().after(action)
+
+    def frame(self) -> Frame:
+        return frame(self)
+
+
+class TwoPlayer(Description):
+    option_type, agent_type, match_type = RuleOptions, Agent, matches.Match
+    solving_type = solving.Analysing
+    agents, measures, usual_games, usual_delay, page = NAMES, MEASURES, 20, 0.3, "twoplayer"
+    inputs = "The moves so far, as 4453 or a1,b2; or - for standard input."
+
+    def __init__(self, entry: catalog.Entry, source: Any, options: RuleOptions) -> None:
+        super().__init__(entry, source, options)
+        self.file: str | None = None
+        """Where a user's rules are written."""
+        if entry is catalog.OWN_GAME:
+            self.name, self.address, self.file = _whereabouts(source)
+        self.game = self.rules_with({})
+
+    def rules_with(self, settings: Mapping[str, Any]) -> Game:
+        """A user's game gets a quick check first."""
+        settings = {**settings, **self.options.as_settings()}
+        if isinstance(self.source, str):
+            game = load_game(self.entry.rules or self.source, settings)
+        else:
+            game = with_options(self.source, settings)
+            if self.file and is_stale(type(game)):
+                raise InputError(
+                    f"{self.name}: a value that it uses has changed since it was compiled; "
+                    "define the class and its functions again"
+                )
+        if self.file:
+            check_game(game, self.file, QUICK_CHECK_GAMES)
+        game.initial()  # It refuses settings that are out of range.
+        return game
+
+    def with_game(self, game: Game) -> Self:
+        """For a position that brings its own settings, as a record does."""
+        changed = copy.copy(self)
+        changed.game = game
+        return changed
+
+    def check(self, games: int = 100, seed: int = 0) -> Findings:
+        return check_game(self.game, self.file or self.name, games, seed)
+
+    def start(self, seed: int = 0) -> TwoPlayerPosition:
+        return TwoPlayerPosition.start(self.game)
+
+    def read(self, source: str | os.PathLike[str]) -> TwoPlayerPosition:
+        end = self.read_record(os.fspath(source)).end
+        return TwoPlayerPosition(end.game, end.state, end.moves)
+
+    def policy(self, agent: Agent) -> Policy:
+        at_random = RandomPlayer(agent.seed) if agent.name == RANDOM else None
+        if not at_random:
+            load_judge(self, agent)  # A wrong agent is refused now, and not at its first move.
+
+        def decide(position: Position) -> tuple[int, Values]:
+            if type(getattr(position, "game", None)).__name__ != type(self.game).__name__:
+                raise InputError(
+                    f"{position!r:.60} is no position of {self.name}; use start or read"
+                )
+            position = Position(position.game, position.state, position.moves)
+            values = unvalued(position.legal())
+            if at_random:
+                return at_random.choose({0: position})[0], values
+            moves = analyse(
+                position, load_judge(self.with_game(position.game), agent), agent
+            ).moves()
+            for edge in moves:
+                if edge.visits or edge.proof:
+                    values[edge.action] = edge.worth
+            return moves[0].action, values
+
+        return Policy(self, agent, decide)
+
+    def solver(
+        self, inputs: Sequence[str], agent: Agent, asked: solving.Analysing
+    ) -> Callable[[str], Answer]:
+        return solving.solver(self, inputs, agent, asked)
+
+    def contestant(self, agent: Agent, match: matches.Match) -> Contestant:
+        return matches.contestant(self, agent, match)
+
+    def play(self, agent: Agent, match: matches.Match) -> Played:
+        return matches.play(self, agent, match)
+
+    def learned(self, config: Mapping[str, Any]) -> Self:
+        settings = config.get("game")
+        if isinstance(self.source, str | type) and isinstance(settings, dict):
+            return self.with_defaults(self.option_type(settings))
+        return self
+
+    def training_overrides(self) -> Mapping[str, Any]:
+        return {"game": self.options.as_settings()}
+
+    def is_same_kind(self, other: Description) -> bool:
+        return is_same_game(self.name, other.name)
+
+    @contextmanager
+    def explaining_faults(self) -> Iterator[None]:
+        """An error from a user's compiled rules has no line number to give."""
+        try:
+            yield
+        except (ArithmeticError, AssertionError, LookupError, ValueError) as error:
+            if self.file is None or isinstance(error, PlywiseError):
+                raise
+            raise InputError(
+                f"{self.file}: the rules raised {type(error).__name__}: {error}. "
+                "`plywise check` with more --games may find the line"
+            ) from error
+
+    # What a game with records or customs of its own replaces.
+
+    side_by_side = True
+    """Whether one player can play several games at once, which fills a network's batches."""
+
+    def read_record(self, source: str) -> Record:
+        return read_moves(self.game, source)
+
+    def write_record(
+        self, position: Position, names: Sequence[str], result: str
+    ) -> tuple[str, str]:
+        """A suffix, and the text."""
+        return ".txt", write_moves(position)
+
+    def save_review(
+        self, source: str, record: Record, reviews: list[MoveReview], asked: Any
+    ) -> Path | None:
+        return None
+
+    def describe(self, position: Position) -> dict[str, object]:
+        game, rows = position.game, appearance_of(position.game).rows
+        board = rows(position.state) if rows else game.draw(position.state).splitlines()
+        return {"board": board, "to_play": position.to_play, "over": position.is_over}
+
+    def ending(
+        self, position: Position, evaluator: Callable[[], Evaluator] | None = None
+    ) -> Ending:
+        """If the game is not over, the player to move has resigned."""
+        if position.is_over:
+            return Ending(status_line(position))
+        if position.is_too_long:
+            return Ending(
+                f"A draw, since the game has not ended in {len(position.moves):,} moves", "0"
+            )
+        loser = position.to_play
+        return Ending(f"{appearance_of(position.game).sides[loser]} resigns", f"{'WB'[loser]}+R")
+
+    def final_owners(
+        self, position: Position, evaluator: Callable[[], Evaluator]
+    ) -> list[float] | None:
+        return None
+
+    def settle(self, analysis: Analysis, effort: Effort) -> int:
+        """The move to play against a person, once it has been searched."""
+        return analysis.moves()[0].action
+
+    def player(
+        self, search: Search, evaluator: Evaluator, effort: Effort, courteous: bool
+    ) -> Player:
+        return SearchPlayer(search, effort)
+
+    @contextmanager
+    def open_player(
+        self, agent: Agent, courteous: bool = False, games: int = 1
+    ) -> Iterator[Player]:
+        """A player is `courteous` when it faces a person."""
+        if agent.name == RANDOM:
+            yield RandomPlayer(agent.seed)
+        else:
+            evaluator = load_judge(self, agent)
+            search = new_search(self.game, agent, evaluator, games)
+            search.run(1)  # Compiling is not part of the first move's time.
+            yield self.player(search, evaluator, agent.effort, courteous)
+
+
+def open_game(name: str, options: Mapping[str, Any] | None = None) -> TwoPlayer:
+    """`make`, for what must be a two-player game."""
+    try:
+        entry = catalog.find(name)
+    except InputError:
+        entry = None
+    if entry is None or not issubclass(kind := entry.kind, TwoPlayer):
+        names = [each.name for each in catalog.GAMES if each.rules]
+        raise InputError(f"{name}: a two-player game is {', '.join(names)} or FILE.py:Class")
+    return kind(entry, name, kind.option_type.of(options or {}))
+
+
+def _whereabouts(source: Any) -> tuple[str, str | None, str]:
+    """The name, the address and the file of a user's game."""
+    if isinstance(source, str):
+        file, _, name = source.rpartition(":")
+    else:
+        kind = source if isinstance(source, type) else type(source)
+        home, name = sys.modules.get(kind.__module__), kind.__name__
+        file = getattr(home, "__file__", None) or ""
+        # To load a script again would be to run it again.
+        if kind.__module__ == "__main__" or not file or getattr(home, name, None) is not kind:
+            code = getattr(getattr(kind, "step", None), "__code__", None)
+            return name, None, code.co_filename if code else name
+    path = Path(file).resolve()
+    return f"{path.name}:{name}", f"{path}:{name}", file

@@ -1,0 +1,38 @@
+"""The method `dqn`, for any game that can be played as a batch of environments."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from plywise.formats.settings import Config, Values, load_settings
+from plywise.learning.dqn.settings import QSettings
+from plywise.learning.trainer import Budget, Resources, Trainer
+
+
+class QTask(NamedTuple):
+    settings: type[QSettings]
+    presets: Mapping[str, Values]
+    new_world: Callable[[Any, int], Any]
+    """A `TrainingWorld`, from the settings and the number of workers."""
+    budget: Budget
+
+
+class Task(Protocol):
+    name: str
+
+    def q_task(self) -> QTask: ...
+
+
+def presets(task: Task) -> Mapping[str, Values]:
+    return task.q_task().presets
+
+
+def settings(task: Task, config: Config, overrides: Values) -> QSettings:
+    return load_settings(task.q_task().settings, presets(task), config, overrides)
+
+
+def new_trainer(task: Task, settings: QSettings, resources: Resources) -> Trainer:
+    resources.check_local(task.name)
+    world = task.q_task().new_world(settings, resources.workers or 1)
+    from plywise.learning.dqn.trainer import QTrainer  # Only now, since torch is slow to import.
+
+    return QTrainer(task.name, settings, world, task.q_task().budget)

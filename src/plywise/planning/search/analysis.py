@@ -1,0 +1,171 @@
+"""Looking inside the search: ranked moves, the top of the tree, and one simulation at a time."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from plywise.games.twoplayer import Planes, Position
+from plywise.planning.search.evaluators import Evaluator
+from plywise.planning.search.search import UNLIMITED, Search
+from plywise.planning.search.tree import DECIDED, NONE, ROOT, Records
+
+LONGEST_LINE = 20
+
+
+class Edge(NamedTuple):
+    """A move in the tree. Its figures belong to `player`, who makes it."""
+
+    action: int
+    move: str
+    player: int
+    visits: int
+    """N"""
+    total: float
+    """W"""
+    value: float
+    """Q = W / N, and 0 before the first visit"""
+    prior: float
+    """P"""
+    node: int
+    """What the move leads to, for `Analysis.moves`; −1 if that is not in the tree."""
+    proof: int
+    """1 if the move is proved to win, −1 if it is proved to lose, and otherwise 0."""
+
+    @property
+    def worth(self) -> float:
+        """The exact value if there is one, and otherwise Q."""
+        return float(self.proof or self.value)
+
+
+class Descent(NamedTuple):
+    """One level of a simulation's path."""
+
+    choices: list[Edge]
+    """The node's edges as they were when one was selected."""
+    taken: Edge
+    """The selected edge, after the backup."""
+
+
+class Simulation(NamedTuple):
+    path: list[Descent]
+    """Select. It is empty for the first simulation, which expands the root."""
+    leaf: Position
+    expanded: list[Edge]
+    """Expand: the leaf's new edges. There are none if its value is exact."""
+    value: float
+    """Back up: the leaf's value, for the player to move there."""
+    exact: bool
+
+
+def chance(value: float) -> float:
+    """A value as a chance of winning, with a draw as half a win."""
+    return (1 + value) / 2
+
+
+class Analysis:
+    """The search of one position. It can think in slices, and be read between them."""
+
+    def __init__(
+        self, position: Position, evaluator: Evaluator, search: Search, tree: int = 0
+    ) -> None:
+        """Several analyses may share a search, each with a tree of its own. They think together."""
+        self.position, self.evaluator, self.search, self._tree = position, evaluator, search, tree
+        search.set_position(position, tree, moves=position.legal())
+
+    def think(
+        self,
+        simulations: int = UNLIMITED,
+        seconds: float = math.inf,
+        stop: Callable[[], bool] | None = None,
+    ) -> None:
+        self.search.think(simulations, seconds, stop)
+
+    @property
+    def simulations(self) -> int:
+        return sum(edge.visits for edge in self.moves())
+
+    @property
+    def value(self) -> float:
+        """For the player to move: the best move's worth, or the result of a finished game."""
+        if self.position.is_over:
+            return self.position.result(self.position.to_play)
+        moves, root = self.moves(), self.search.forest.nodes[self._tree, ROOT]
+        return moves[0].worth if moves and moves[0].visits else float(root["value"])
+
+    def moves(self, node: int = ROOT) -> list[Edge]:
+        """A node's moves, best first."""
+        return ranked_moves(self.search, node, tree=self._tree)
+
+    def line(self, edge: Edge) -> list[Edge]:
+        """A move, and the play that the search expects after it."""
+        return expected_line(self.search, edge, self._tree)
+
+    def ownership(self) -> Planes | None:
+        """(rows, columns), from 1 for the first player's cells to −1; None without territory."""
+        if not hasattr(self.position.game, "territory"):
+            return None
+        return self.evaluator.ownership(self.position.state) * (1 - 2 * self.position.to_play)
+
+    def step(self) -> Simulation:
+        """Run one simulation of an unfinished game, and report its three phases."""
+        forest, tree = self.search.forest, self._tree
+        used = forest.trees[tree].copy()
+        before = forest.edges[tree, : used["edges"]].copy()
+        if used["nodes"] == 0:
+            self.search.think(1, stop=lambda: True)
+            return Simulation([], self.position, self.moves(), self.value, False)
+        self.search.think(1)
+        path, leaf, node, gain = [], self.position, ROOT, 0.0
+        while node != NONE and forest.nodes[tree, node]["visits"]:
+            now = self.moves(node)
+            if node < used["nodes"]:
+                choices = _edges(self.search, tree, node, before)
+            else:  # A forced move, which was added on the way to the leaf.
+                choices = [edge._replace(visits=0, total=0.0, value=0.0, proof=0) for edge in now]
+            old = {edge.action: edge for edge in choices}
+            taken = next((edge for edge in now if edge.visits > old[edge.action].visits), None)
+            if taken is None:
+                break
+            path.append(Descent(choices, taken))
+            leaf, node = leaf.after(taken.action), taken.node
+            sign = 1 if taken.player == leaf.to_play else -1
+            gain = sign * (taken.total - old[taken.action].total)
+        exact = leaf.is_over or (node != NONE and forest.nodes[tree, node]["status"] == DECIDED)
+        return Simulation(path, leaf, [] if exact else self.moves(node), gain, bool(exact))
+
+
+def ranked_moves(
+    search: Search, node: int = ROOT, limit: int | None = None, tree: int = 0
+) -> list[Edge]:
+    """The moves at a node: proved wins first and losses last, then by visits."""
+    return _edges(search, tree, node, search.forest.edges[tree], limit)
+
+
+def expected_line(search: Search, edge: Edge, tree: int = 0) -> list[Edge]:
+    line = [edge]
+    while len(line) < LONGEST_LINE:
+        replies = ranked_moves(search, line[-1].node, 1, tree)
+        if not replies or not replies[0].visits:
+            break
+        line += replies
+    return line
+
+
+def _edges(
+    search: Search, tree: int, node: int, edges: Records, limit: int | None = None
+) -> list[Edge]:
+    if not 0 <= node < search.forest.trees[tree]["nodes"]:
+        return []
+    here, name = search.forest.nodes[tree, node], search.game.move_name
+    own, player = edges[here["first"] :][: here["count"]], int(here["player"])
+    order = np.lexsort((-own["prior"], -own["total"], -own["visits"], -own["proof"]))[:limit]
+    return [
+        Edge(action, name(action), player, n, total, total / max(n, 1), prior, child, _sign(proof))
+        for n, total, prior, child, action, proof, *_ in own[order].tolist()
+    ]
+
+
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)

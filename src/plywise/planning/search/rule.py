@@ -1,0 +1,24 @@
+"""The settings of a search."""
+
+from typing import NamedTuple
+
+
+class Rule(NamedTuple):
+    """How a search spends its simulations."""
+
+    exploration: float = 1.5
+    """c, in Q + c·P·√(ΣN) / (1 + N)."""
+    classic: bool = False
+    """AlphaGo Zero's search exactly: every legal move is searched, and an unvisited one has
+    Q = 0. Otherwise it starts a little below its parent, the game's `candidates` and `can_win`
+    are used, and forced wins and losses are proved."""
+    doubt: float = 0.25
+    """How far below its parent an unvisited move starts, once the rest are explored."""
+    noise: float = 0.0
+    """The share of Dirichlet noise in the root's priors."""
+    concentration: float = 0.03
+    """That noise's α."""
+    considered: int = 0
+    """If not 0, the root samples this many moves by Gumbel noise and halves them in rounds."""
+    value_scale: float = 0.15
+    """How far Gumbel search trusts Q against the prior."""
