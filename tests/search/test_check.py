@@ -35,6 +35,12 @@ def test_the_examples_pass(plywise, game):
         ("out[cell] = state[cell] == 0", "out[cell] |= state[cell] == 0", "every entry"),
         ("state[MOVES] == 9, 0.0", "False, 0.0", "allows no move, but the game is not over"),
         ("state[MOVES] == 9, 0.0", "state[MOVES] == 9", "(is it over, value)"),
+        (
+            "def draw(self, state):",
+            "def appearance(self): return __import__('plywise.games.twoplayer', fromlist='_')"
+            ".Appearance('stones', rows=lambda state: ['...', '...'])\n    def draw(self, state):",
+            "appearance needs rows of X, O and .",
+        ),
         ("return True, -1.0", "return True, -10", "outside -1 to 1"),
         ("state[MOVES] % 2", "state[MOVES] % 2 + 1", "not 0 or 1 (after the moves"),
         ("str(3 - action // 3)", "''", "calls 3 different moves 'a'"),

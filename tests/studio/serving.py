@@ -18,8 +18,8 @@ class Studio(NamedTuple):
 
 
 @contextmanager
-def running_studio(folder, *options):
-    command = [sys.executable, "-m", "plywise", "studio", "--no-browser", "--port", "0", *options]
+def running_studio(folder, *options, program=("-m", "plywise")):
+    command = [sys.executable, *program, "studio", "--no-browser", "--port", "0", *options]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield Studio(re.search(r"http://\S+", process.stdout.readline())[0], folder, process)

@@ -1,10 +1,11 @@
 """Each page's main task, in a real browser, with a mouse on a desktop and a finger on a phone."""
 
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from studio.serving import EXAMPLES
+from studio.serving import EXAMPLES, running_studio
 
 from plywise.formats.runs import Header, create_run
 from plywise.formats.sgf import read_sgf
@@ -206,3 +207,21 @@ def test_a_run_is_started_stopped_resumed_compared_and_watched(visitor, studio):
     expect(page.locator(".live")).to_have_count(0)
     visitor.press(newest.get_by_role("link", name="Watch"))
     expect(page.locator(".pair h2").first).to_contain_text("run:snake-")
+
+
+def test_a_game_that_is_one_entry_in_the_catalog_has_its_page(browser, tmp_path):
+    expect.set_options(timeout=PATIENCE)
+    program = [Path(__file__).with_name("added_games.py")]
+    with running_studio(tmp_path, program=program) as studio, browser.new_page() as page:
+        visitor = Visitor(page, studio.link, touches=False)
+        visitor.open("training").get_by_role("link", name="Noughts").click()
+        visitor.sees("Cross to move")
+        visitor.press(visitor.cell(4))
+        expect(page.locator(".stones > .second")).to_have_count(1)
+        expect(visitor.cell(4)).to_have_class(re.compile("first"))
+        expect(page.locator(".stones > button")).to_have_count(9)
+        visitor.open("mancala")
+        visitor.sees("The first player to move")
+        before = page.locator("pre").inner_text()
+        visitor.press("1")
+        expect(page.locator("pre")).not_to_have_text(before)

@@ -16,6 +16,7 @@ from plywise.games.loading import place_of
 from plywise.games.symmetry_check import symmetry_fault
 from plywise.games.twoplayer import (
     LONGEST_LIMIT,
+    Appearance,
     Extras,
     Game,
     Mask,
@@ -120,6 +121,21 @@ class _Checker:
             self.require(is_typable, "move_name", f"must be text without a comma, not {name!r}")
         name, uses = Counter(names).most_common(1)[0]
         self.require(uses == 1, "move_name", f"calls {uses} different moves {name!r}")
+        if hasattr(self.game, "appearance"):
+            self.check_appearance(start, actions)
+
+    def check_appearance(self, start: State, actions: int) -> None:
+        looks = self.call("appearance")
+        self.require(isinstance(looks, Appearance), "appearance", "must return an Appearance")
+        if looks.style != "text":
+            rows = looks.rows(start) if looks.rows else []
+            widths, marks = {len(row) for row in rows}, set("".join(rows))
+            is_square = widths == {len(rows)} and len(rows) ** 2 <= actions
+            fits = {"stones": is_square, "discs": widths == {actions}}.get(looks.style)
+            wanted = (
+                "rows of X, O and ., with an action for each point of stones or column of discs"
+            )
+            self.require(fits and marks <= set("XO."), "appearance", f"needs {wanted}")
 
     def play(self) -> list[Position]:
         line = [Position.start(self.game)]

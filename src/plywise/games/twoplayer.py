@@ -104,8 +104,7 @@ class Extras:
 
 
 def appearance_of(game: Game) -> Appearance:
-    found = getattr(game, "appearance", Appearance)()
-    return found if isinstance(found, Appearance) and found.rows else Appearance()
+    return getattr(game, "appearance", Appearance)()
 
 
 class GameKey:

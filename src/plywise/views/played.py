@@ -84,6 +84,8 @@ class Played:
         last = as_text(self.film.last.as_text()) if self.film.last else ""
         return f"{last}\n{self.last_word()}".strip()
 
+    __repr__ = __str__
+
     def _repr_html_(self) -> str:
         self.film.write(gif := io.BytesIO(), self.delay)
         data = base64.b64encode(gif.getvalue()).decode()

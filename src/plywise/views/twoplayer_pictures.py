@@ -68,7 +68,7 @@ def _stones(
     rows: list[str], position: Position, caption: str, moves: list[Edge], ownership: Planes | None
 ) -> _Canvas:
     size, name = len(rows), position.game.move_name
-    cell = 44 if size < 14 else 36
+    cell = 72 if size < 5 else 44 if size < 14 else 36
     side, middle = (size + 1.6) * cell, (size + 1.6) * cell / 2
     canvas, at = _Canvas(side, side, caption, WOOD), (np.arange(size) + 1.3) * cell
     for line in range(size):

@@ -128,11 +128,7 @@ export default async function page({ menus }) {
         `Row ${cell[0] + 1}, col ${cell[1] + 1} in sweep ${shown.sweep}, from the values of sweep ${shown.sweep - 1}:`,
       ),
       table(["Action", "reward + γ × next value", "Q"], lines),
-      h(
-        "p",
-        "The new value is the largest: ",
-        h("b", `V = ${figure(best)}`),
-      ),
+      h("p", "The new value is the largest: ", h("b", `V = ${figure(best)}`)),
       shown.values[cell[0]][cell[1]] === null &&
         h("p.note", "No goal can be reached from here, so it falls for ever, to V = −∞."),
     ];

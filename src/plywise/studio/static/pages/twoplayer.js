@@ -164,7 +164,7 @@ export default async function page({ name: game, title, menus, records: kinds, .
 
   draw();
   go(line);
-  const lead = "A network learned from its own games guides a tree search. Tap the board to play.";
+  const lead = "A tree search, which a network from self-play can guide. Make a move to play.";
   return h(
     "",
     heading(title, lead),
@@ -174,7 +174,15 @@ export default async function page({ name: game, title, menus, records: kinds, .
       h(
         ".stack",
         card("Search", thinking),
-        card(null, row(role, agent, strength, options.map(([, field]) => field))),
+        card(
+          null,
+          row(
+            role,
+            agent,
+            strength,
+            options.map(([, field]) => field),
+          ),
+        ),
         stepper,
         record,
       ),
