@@ -71,11 +71,12 @@ def train(
     workers: int | None = None,
     scheduler: str | None = None,
     device: str = "auto",
+    **options: Any,
 ) -> TrainedRun:
     """Learn a game from nothing, into a run folder. `config` is a preset, a file or a dict."""
     from plywise.catalog import training
 
-    made, budget = make(game), training.Budget.given(episodes, minutes, steps)
+    made, budget = make(game, **options), training.Budget.given(episodes, minutes, steps)
     settings = config if config is None or isinstance(config, Mapping) else os.fspath(config)
     with training.progress() as watch:
         status = training.train(
@@ -88,7 +89,7 @@ def train(
             resources=training.Resources(workers, scheduler, device),
             watch=watch,
         )
-    return TrainedRun(status.run, made)
+    return _trained(status.run, made)
 
 
 def resume(
@@ -118,7 +119,7 @@ def resume(
             resources=training.Resources(workers, scheduler, device),
             watch=watch,
         )
-    return TrainedRun(status.run, make(status.run.game if game is None else game))
+    return _trained(status.run, make(status.run.game if game is None else game))
 
 
 def evaluate(
@@ -141,17 +142,22 @@ def play(game: object, agent: AgentLike = "best", *, seed: int = 0, **options: A
     """Play one game, to look at or to `save`. With two players, the agent plays itself unless
     it is given someone to play `against`."""
     made = make(game)
-    if "against" in made.match_type.names():
-        options.setdefault("against", agent)
+    if "against" in made.match_type.names() and options.get("against") is None:
+        options["against"] = agent
     made, chosen, match = _match(made, "play", agent, {**options, "seed": seed})
     return made.play(chosen, match).finish()
+
+
+def _trained(run: Run, game: Description) -> TrainedRun:
+    run = replace(run, path=run.path.absolute())
+    return TrainedRun(run, game.as_learned_by([str(run.path)]))
 
 
 def _match(
     game: object, verb: str, agent: AgentLike, options: dict[str, Any]
 ) -> tuple[Description, Agent, Any]:
     made = make(game).offering(verb)
-    wanted = {key: options.pop(key) for key in made.match_type.names() if key in options}
+    wanted = {key: options.pop(key) for key in made.match_type.names(verb) if key in options}
     against = wanted.pop("against", None)
     made, (chosen, *other) = _seat(made, [agent] if against is None else [agent, against], options)
     if other:  # One that is only named searches as hard as the agent does.
@@ -162,17 +168,20 @@ def _match(
 def _seat(
     game: object, agents: list[AgentLike], options: Mapping[str, Any]
 ) -> tuple[Description, list[Agent]]:
-    """The game as these agents learned it, and each of them; the first with `options`."""
+    """The game as these agents learned it, and each of them. `options` are the first one's, or
+    else the game's."""
     made, found = make(game), list[Agent]()
+    own = {key: value for key, value in options.items() if key in made.agent_type.names()}
+    made = make(made, **{key: value for key, value in options.items() if key not in own})
     for agent in agents:
         if isinstance(agent, Policy):
-            if not made.is_same_kind(agent.game):
-                raise InputError(f"this agent plays {agent.game.name}, not {made.name}")
-            made = made.with_defaults(agent.game.options)
+            made = made.for_policy(agent)
             found.append(agent.agent)
-        elif isinstance(agent, str | os.PathLike):
-            found.append(made.agent_type(os.fspath(agent)))
+        elif isinstance(agent, os.PathLike):  # A folder may be called `best`.
+            found.append(made.agent_type(str(Path(agent).absolute())))
+        elif isinstance(agent, str):
+            found.append(made.agent_type(agent))
         else:
             raise InputError(f"an agent is a name, a run or a weights file, not {agent!r:.60}")
-    found[0] = replace(found[0], **made.agent_type.known(options))
+    found[0] = replace(found[0], **own)
     return made.as_learned_by(agent.name for agent in found), found

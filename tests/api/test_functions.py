@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from blockblast.reference import EXAMPLE, cells
 from distributed import LocalCluster
+from gymnasium.wrappers import FlattenObservation as Flatten
 from PIL import Image
 from search.reference import EXAMPLES, TICTACTOE, minimax
 from textbook.lookahead import bellman
@@ -212,6 +213,38 @@ def test_an_environment_in_no_registry_is_learned(env):
     assert not hasattr(env, "side")
 
 
+def test_a_run_is_itself_under_any_name_and_from_any_folder(monkeypatch):
+    run = plywise.train("snake", size=6, steps=np.int64(10), out="best")
+    monkeypatch.chdir(run.path)
+    assert plywise.evaluate("snake", run, games=2).estimates["score"].value < 33
+    assert plywise.resume(run, game="snake", steps=5).game.options.size == 6
+    with pytest.raises(InputError, match="other settings"):
+        plywise.resume(run, game=plywise.make("snake", size=8), steps=5)
+
+
+def test_a_loaded_solution_is_not_solved_again_for_other_ice():
+    firm = plywise.load(gymnasium.make("FrozenLake-v1", is_slippery=False))
+    assert plywise.evaluate("gym:FrozenLake-v1", firm).estimates["return"].value < 0.2
+
+
+def test_an_option_at_its_default_still_counts():
+    slippery = plywise.load(plywise.make("maze", slip=0.4))
+    firm = plywise.evaluate("maze", games=3).estimates
+    assert plywise.evaluate("maze", slippery, slip=0, games=3).estimates == firm
+
+
+def test_a_made_environment_takes_a_run_that_has_settings():
+    run = plywise.train("gym:CartPole-v1", sutton_barto_reward=True, steps=50)
+    env = gymnasium.make("CartPole-v1", sutton_barto_reward=True)
+    agent = plywise.load("gym:CartPole-v1", plywise.resume(run, game=env, steps=10))
+    assert plywise.evaluate(env, agent, games=2).estimates["return"].value == -1
+
+
+def test_a_saved_list_of_moves_is_read_again():
+    plywise.play("connect4", "random", against=None).save("game.txt")
+    assert plywise.make("connect4").read(Path("game.txt")).is_over
+
+
 def test_an_instance_brings_its_settings():
     assert plywise.make(Go(7, 0.5)).start().game == Go(7, 0.5)
     agent = plywise.load(plywise.make("go", size=5), simulations=5)
@@ -234,6 +267,11 @@ def test_an_instance_brings_its_settings():
         (lambda: plywise.train("snake", method="selfplay"), "must be dqn"),
         (lambda: plywise.train("snake", minutes=1, steps=1), "give either"),
         (lambda: plywise.train("snake", config={"gama": 1}), "did you mean gamma"),
+        (lambda: plywise.load("gym:FrozenLake-v1").act(-1), "no observation"),
+        (lambda: plywise.load("gym:CartPole-v1", "random").act(([0] * 4, {})), "no observation"),
+        (lambda: plywise.load(Flatten(gymnasium.make("FrozenLake-v1"))), "the wrapper Flatten"),
+        (lambda: plywise.evaluate("maze", games=2.5), "number of games"),
+        (lambda: plywise.train("snake", workers=0), "at least 1"),
         (lambda: plywise.train("maze"), "cannot train maze"),
         (lambda: plywise.play("maze").save("game.sgf"), "must end in .gif"),
     ],

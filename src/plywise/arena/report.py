@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -69,8 +70,8 @@ def evaluate(
     on_game: Callable[[GameRecord], object] = lambda record: None,
 ) -> Report:
     """Play `games` games, and estimate each figure named in `measures`."""
-    if games < 1:
-        raise InputError(f"the number of games must be at least 1, not {games}")
+    if not isinstance(games, Integral) or games < 1:
+        raise InputError(f"the number of games must be at least 1, and whole, not {games!r}")
     records = []
     for record in contestant(game_seeds(seed, games)):
         records.append(record)

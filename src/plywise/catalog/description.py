@@ -14,7 +14,7 @@ from rich.console import RenderableType
 from plywise import arena, catalog
 from plywise.catalog.options import PICTURES, Options, option
 from plywise.errors import InputError
-from plywise.formats.weights import read_weights
+from plywise.formats.weights import is_same_game, read_weights
 from plywise.views.played import Played
 
 BEST, RANDOM, HUMAN = "best", "random", "human"
@@ -72,6 +72,10 @@ class Policy:
         return self._decide(position)[1]
 
     def _decide(self, position: Any) -> tuple[int, Values]:
+        if not isinstance(position, self.game.position_type):
+            raise InputError(
+                f"{position!r:.60} is no position of {self.game.name}; use its start or read"
+            )
         if getattr(position, "is_over", False):
             raise InputError("the game is over")
         with self.game.explaining_faults():
@@ -85,8 +89,13 @@ class Description:
     agent_type: ClassVar[type[Agent]] = Agent
     solving_type: ClassVar[type[Solving]] = Solving
     match_type: ClassVar[type[Match]] = Match
+    position_type: ClassVar[type] = object
     agents: ClassVar[tuple[str, ...]] = (BEST, RANDOM)
-    other_agents: ClassVar[tuple[str, ...]] = ("a run folder", "a weights file")
+    other_agents: ClassVar[tuple[str, ...]] = (
+        "a run folder",
+        "a weights file",
+        f"or in play {HUMAN}",
+    )
     measures: ClassVar[Mapping[str, arena.Measure]] = {}
     inputs: ClassVar[str] = "Files, or - for standard input."
     """What `solve` takes."""
@@ -112,7 +121,7 @@ class Description:
     @classmethod
     def worded(cls, text: str) -> str:
         """An option's help, with what differs from game to game filled in."""
-        agents = ", ".join((*cls.agents, *cls.other_agents, f"or in play {HUMAN}"))
+        agents = ", ".join((*cls.agents, *cls.other_agents))
         usual = {"games": cls.usual_games, "delay": cls.usual_delay}
         return text.format(
             agents=agents, inputs=cls.inputs, records=" or ".join(cls.records), **usual
@@ -178,8 +187,11 @@ class Description:
             raise InputError(f"cannot {verb} {self.name}; it offers {', '.join(self.entry.verbs)}")
         return self
 
-    def is_same_kind(self, other: "Description") -> bool:
-        return self.name == other.name
+    def for_policy(self, policy: Policy) -> Self:
+        """The game with the options that it leaves open taken from a loaded agent's."""
+        if not is_same_game(self.name, policy.game.name):
+            raise InputError(f"this agent plays {policy.game.name}, not {self.name}")
+        return self.with_defaults(policy.game.options)
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         return type(self)(self.entry, self.source, self.option_type.of(options).over(self.options))

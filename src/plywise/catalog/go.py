@@ -62,7 +62,7 @@ class GoGame(TwoPlayer):
     option_type, solving_type = GoOptions, GoAnalysing
     records, side_by_side = (".gif", ".sgf"), False
     inputs = "SGF, GIB or NGF records, or - for standard input."
-    other_agents = ("a run folder", "a weights file", f"{GTP}COMMAND")
+    other_agents = (f"{GTP}COMMAND", *TwoPlayer.other_agents)
 
     def solver(self, inputs: Sequence[str], agent: Agent, asked: Any) -> Callable[[str], Answer]:
         if asked.save and not (asked.review and len(inputs) == 1):

@@ -24,11 +24,18 @@ from plywise.catalog.description import (
 from plywise.catalog.mdp import SolverAgent, TableSolving, answer_for, solve_process
 from plywise.catalog.options import Options, settings_option
 from plywise.envs.making import make_env
-from plywise.envs.outside import Env, check_actions, check_observations, with_time_limit
+from plywise.envs.outside import (
+    Env,
+    check_actions,
+    check_observations,
+    is_observation,
+    with_time_limit,
+)
 from plywise.errors import InputError, naming
+from plywise.formats.mdp import Process
 from plywise.formats.mdp.gym import process_of
 from plywise.formats.qweights import q_function
-from plywise.formats.weights import is_same_game, read_weights
+from plywise.formats.weights import read_weights
 from plywise.views import gym as views
 from plywise.views.animation import Frame
 from plywise.views.played import Played
@@ -48,6 +55,8 @@ class Environment(Description):
     option_type, agent_type, solving_type = GymOptions, SolverAgent, TableSolving
     measures, usual_delay = arena.MEASURES, 0.04
     inputs = "None: the environment's own table is solved."
+    other_agents = ("a run folder", "a weights file")
+    _solved_for: Any = None
 
     def __init__(self, entry: catalog.Entry, source: Any, options: GymOptions) -> None:
         super().__init__(entry, source, options)
@@ -59,22 +68,21 @@ class Environment(Description):
             self.name = PREFIX + (source.spec.id if source.spec else kind.__name__)
             self.address = None
 
-    def new_env(self, **more: Any) -> Env:
+    def _made(self, **more: Any) -> Env:
         """Each is its own copy, so the env that a user gave is never stepped or closed."""
         settings = self.options.settings | more
+        if isinstance(self.source, str):
+            return make_env(self.name.removeprefix(PREFIX), disable_env_checker=True, **settings)
+        try:
+            is_class = isinstance(self.source, type)
+            env: Env = self.source(**settings) if is_class else copy.deepcopy(self.source)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"cannot make one ({error}); give its class or its id") from error
+        return env
+
+    def new_env(self, **more: Any) -> Env:
         with naming(self.name):
-            if isinstance(self.source, str):
-                return make_env(
-                    self.name.removeprefix(PREFIX), disable_env_checker=True, **settings
-                )
-            try:
-                is_class = isinstance(self.source, type)
-                env: Env = self.source(**settings) if is_class else copy.deepcopy(self.source)
-                return env
-            except (TypeError, ValueError) as error:
-                raise InputError(
-                    f"cannot make more of it ({error}); give its class or its id"
-                ) from error
+            return self._made(**more)
 
     def start(self, seed: int = 0) -> Any:
         with closing(self.new_env()) as env:
@@ -83,9 +91,11 @@ class Environment(Description):
     def policy(self, agent: SolverAgent) -> Policy:
         with closing(self._playable()) as env:
             valuer, first = self._valuer(agent, env), int(env.action_space.start)  # type: ignore[attr-defined]
-        rng = np.random.default_rng(agent.seed)
+        rng, space = np.random.default_rng(agent.seed), env.observation_space
 
         def decide(observation: Any) -> tuple[int, Values]:
+            if not is_observation(observation, space):
+                raise InputError(f"{observation!r:.60} is no observation of {self.name}")
             values = np.float64(valuer(observation, rng))
             return first + int(values.argmax()), values * (np.nan if agent.name == RANDOM else 1)  # type: ignore[return-value]
 
@@ -99,11 +109,7 @@ class Environment(Description):
     def solver(
         self, inputs: Sequence[str], agent: SolverAgent, solving: TableSolving
     ) -> Callable[[str], Answer]:
-        def solve(source: str) -> Answer:
-            with closing(make_env(source.removeprefix(PREFIX), **self.options.settings)) as env:
-                return answer_for(process_of(env), agent, solving)
-
-        return solve
+        return lambda source: answer_for(self._process(), agent, solving)
 
     def contestant(self, agent: SolverAgent, match: Match) -> Contestant:
         with closing(self._playable()) as env:
@@ -119,12 +125,17 @@ class Environment(Description):
 
         return Played(frames(), self.usual_delay)
 
-    def is_same_kind(self, other: Description) -> bool:
-        return is_same_game(self.name, other.name)
+    def for_policy(self, policy: Policy) -> Self:
+        """`best` stays the solution of the table that it was loaded for."""
+        game = copy.copy(super().for_policy(policy))
+        game._solved_for = policy.game
+        return game
+
+    def with_defaults(self, defaults: Options) -> Self:
+        return super().with_defaults(defaults) if isinstance(self.source, str | type) else self
 
     def learned(self, config: Mapping[str, Any]) -> Self:
-        is_made = not isinstance(self.source, str | type)
-        return self if is_made else self.with_defaults(GymOptions(config.get("env_options", {})))
+        return self.with_defaults(GymOptions(config.get("env_options", {})))
 
     def training_overrides(self) -> Mapping[str, Any]:
         return {"env_options": self.options.settings}
@@ -133,8 +144,12 @@ class Environment(Description):
         from plywise.learning.dqn.gym import task  # pydantic is slow to import.
 
         return task(
-            self.name, lambda settings: self.with_options({"settings": settings})._learnable
+            self.name, lambda settings: self.with_defaults(GymOptions(dict(settings)))._learnable
         )
+
+    def _process(self) -> Process:
+        with closing(self._made()) as env:
+            return process_of(env)
 
     def _playable(self, **more: Any) -> Env:
         return with_time_limit(check_actions(self.new_env(**more), self.name))
@@ -162,7 +177,7 @@ class Environment(Description):
             return lambda observation, rng: rng.random(count, np.float32)
         if agent.name == BEST:
             with naming(f"{self.name} has no {BEST} agent (give {RANDOM}, or a run)"):
-                values = solve_process(process_of(env), agent).q_table()
+                values = solve_process((self._solved_for or self)._process(), agent).q_table()
             return lambda observation, rng: values[observation]
         weights = read_weights(path := weights_path(agent.name, self.agents), self.name)
         q = q_function(

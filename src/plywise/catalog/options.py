@@ -95,27 +95,29 @@ class Options:
         return (d for d in found if not (verb and d.about.verbs) or verb in d.about.verbs)
 
     @classmethod
-    def names(cls) -> list[str]:
-        return [each.name for each in cls.declared()]
-
-    @classmethod
-    def known(cls, values: Mapping[str, Any]) -> dict[str, Any]:
-        own = {key: value for key, value in values.items() if key in cls.names()}
-        if others := {key: value for key, value in values.items() if key not in own}:
-            if SETTINGS not in cls.names():
-                choices = ", ".join(name for name in cls.names() if name != "name") or "none"
-                raise InputError(f"there is no option {next(iter(others))}; there are {choices}")
-            own[SETTINGS] = {**own.get(SETTINGS, {}), **others}
-        return own
+    def names(cls, verb: str | None = None) -> list[str]:
+        return [each.name for each in cls.declared(verb)]
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
-        return cls(**cls.known(values))
+        own = {key: value for key, value in values.items() if key in cls.names()}
+        if others := {key: value for key, value in values.items() if key not in own}:
+            if SETTINGS not in cls.names():
+                choices = ", ".join(cls.names())
+                raise InputError(f"there is no option {next(iter(others))}; there are {choices}")
+            own[SETTINGS] = {**own.get(SETTINGS, {}), **others}
+        object.__setattr__(made := cls(**own), "_named", set(own))
+        return made
 
     def given(self) -> dict[str, Any]:
-        """Those that differ from their defaults."""
+        """Those that were named to `of`, or that differ from their defaults."""
+        named = getattr(self, "_named", ())
         values = ((each, getattr(self, each.name)) for each in self.declared())
-        return {each.name: value for each, value in values if value != each.default}
+        return {
+            each.name: value
+            for each, value in values
+            if value != each.default or (each.name in named and value not in (None, {}))
+        }
 
     def over(self, defaults: "Options") -> Self:
         """These, with whatever they leave out taken from `defaults`."""

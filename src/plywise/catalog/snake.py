@@ -90,7 +90,7 @@ class SnakePosition(Drawn):
 
 class Snake(Description):
     option_type, agents, measures = SnakeOptions, AGENTS, arena.MEASURES
-    usual_delay, page = 0.03, "snake"
+    usual_delay, page, position_type = 0.03, "snake", SnakePosition
 
     @property
     def size(self) -> int:

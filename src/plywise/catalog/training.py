@@ -105,7 +105,11 @@ def resume(
         if game is not None and (run.path / RUN_WEIGHTS).exists():
             made.as_learned_by([str(run.path.absolute())])  # It refuses another game's weights.
         method = choose_method(made, run.header.method)
-        settings = method.code.settings(made, run.path / runs.CONFIG, {})
+        settings = settings_for(made, run.path / runs.CONFIG, method=method.name)
+        if game is not None and settings != method.code.settings(
+            catalog.make(made.source), run.path / runs.CONFIG, {}
+        ):
+            raise InputError(f"{run.path}: it learned {made.name} with other settings than these")
         with (
             made.explaining_faults(),
             closing(new_trainer(made, settings, resources, method.name)) as trainer,
@@ -140,8 +144,9 @@ def new_trainer(
     game: object, settings: Settings, resources: Resources = LOCAL, method: str | None = None
 ) -> Trainer:
     made = catalog.make(game)
-    with made.explaining_faults():
-        return choose_method(made, method).code.new_trainer(made, settings, resources)  # type: ignore[no-any-return]
+    if resources.workers is not None and resources.workers < 1:
+        raise InputError(f"workers must be at least 1, not {resources.workers}")
+    return choose_method(made, method).code.new_trainer(made, settings, resources)  # type: ignore[no-any-return]
 
 
 def _check_tensorboard(wanted: bool) -> None:

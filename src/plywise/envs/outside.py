@@ -88,6 +88,16 @@ def check_observations(env: Env, name: str) -> Env:
     return env
 
 
+def is_observation(value: Any, space: gymnasium.Space[Any]) -> bool:
+    """A vector may be of any type of number, and out of bounds."""
+    if not isinstance(space, Box):
+        return space.contains(value)
+    try:
+        return np.asarray(value, float).shape == space.shape
+    except (TypeError, ValueError):
+        return False
+
+
 def with_time_limit(env: Env) -> Env:
     is_limited = env.spec and env.spec.max_episode_steps
     return env if is_limited else gymnasium.wrappers.TimeLimit(env, MAX_STEPS)

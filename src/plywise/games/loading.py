@@ -51,6 +51,11 @@ def with_options(rules: Any, options: Options) -> Game:
     return kind(**settings)  # type: ignore[no-any-return]
 
 
+def plain_settings(game: Any) -> Options:
+    """Those that a run's settings can hold."""
+    return {key: v for key, v in game._asdict().items() if type(v) in (bool, int, float, str)}
+
+
 def place_of(error: BaseException, file: str) -> str:
     """The last line of a user's file that an error passed through."""
     frames = traceback.extract_tb(error.__traceback__)

@@ -41,6 +41,9 @@ class Budget:
             raise InputError("give either --episodes or --minutes or --steps")
         if not (isinstance(amounts[0], Real) and 0 < amounts[0] < 1e12):
             raise InputError("--episodes or --minutes or --steps must be a number above 0")
+        for name, kind in (("episodes", math.ceil), ("minutes", float), ("steps", math.ceil)):
+            if (amount := getattr(self, name)) is not None:  # JSON takes no NumPy number.
+                object.__setattr__(self, name, kind(amount))
 
     @classmethod
     def given(cls, episodes: int | None, minutes: float | None, steps: int | None) -> Self | None:
@@ -50,9 +53,7 @@ class Budget:
         """The counter that measures it, and by how much that has to grow."""
         if self.minutes:
             return "seconds", 60 * self.minutes
-        return (
-            ("episode", math.ceil(self.episodes)) if self.episodes else ("steps", self.steps or 0)
-        )
+        return ("episode", self.episodes) if self.episodes else ("steps", self.steps or 0)
 
 
 class Device(StrEnum):

@@ -104,6 +104,7 @@ class BlockBlast(Description):
     agents, measures, page = agents.AGENTS, MEASURES, "blockblast"
     usual_games, usual_delay, deals_hands = 20, 0.5, True
     inputs = "Screenshots or typed positions, or - for standard input."
+    position_type = BlockBlastPosition
     _trained_with: Mapping[str, Any] = {}
 
     @cached_property
@@ -190,6 +191,9 @@ class BlockBlast(Description):
             f"after {count(game.totals['moves'], 'move')}."
         )
         return played
+
+    def with_options(self, options: Mapping[str, Any]) -> Self:
+        return super().with_options(options).learned(self._trained_with)
 
     def learned(self, config: Mapping[str, Any]) -> Self:
         learned = type(self)(self.entry, self.source, self.options)

@@ -107,7 +107,13 @@ class MazePosition(Drawn):
 
 class Mazes(Description):
     option_type, agent_type, solving_type = MazeOptions, SolverAgent, MazeSolving
-    agents, other_agents, measures, page = AGENTS, (), playing.MEASURES, "maze"
+    agents, other_agents, measures, page = (
+        AGENTS,
+        (f"or in play {HUMAN}",),
+        playing.MEASURES,
+        "maze",
+    )
+    position_type = MazePosition
     inputs = "Files, or - for standard input; else a maze is generated."
 
     def start(self, seed: int = 0) -> MazePosition:
@@ -149,11 +155,15 @@ class Mazes(Description):
 
     def contestant(self, agent: SolverAgent, match: Match) -> Contestant:
         _ = self._given  # A bad file is refused before any game.
-        return playing.contestant(agent.name, self._maze, match.max_moves or MAX_MOVES)
+        return playing.contestant(agent.name, self._maze, match.max_moves or MAX_MOVES, agent.gamma)
 
     def play(self, agent: SolverAgent, match: Match) -> Played:
         maze, typed = self._maze(agent.seed), agent.name == HUMAN
-        player = playing.person() if typed else playing.load_agent(agent.name, maze, agent.seed)
+        player = (
+            playing.person()
+            if typed
+            else playing.load_agent(agent.name, maze, agent.seed, agent.gamma)
+        )
         frames = playing.play(maze, player, agent.seed, match.max_moves or MAX_MOVES)
         return Played(frames, self.usual_delay, typed)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plywise.arena import Contestant, GameRecord, Measure, mean, rate
 from plywise.catalog.description import BEST, RANDOM
-from plywise.catalog.maze.solving import check_agent
+from plywise.catalog.maze.solving import check_agent, solve_maze
 from plywise.errors import InputError
 from plywise.games.maze import (
     ACTIONS,
@@ -33,18 +33,20 @@ Walker = Callable[[int], int]
 """From a state to an action."""
 
 
-def load_agent(name: str, maze: Maze, seed: int = 0) -> Walker:
+def load_agent(name: str, maze: Maze, seed: int = 0, gamma: float | None = None) -> Walker:
     if check_agent(name) == RANDOM:
         random = np.random.default_rng([seed, 1])
         return lambda state: int(random.random() * len(ACTIONS))
     if name == BEST:
-        return _best_policy(maze).item
+        return _best_policy(maze, gamma).item
     return lambda state: ACTIONS.index(name)
 
 
 @lru_cache(maxsize=1)
-def _best_policy(maze: Maze) -> NDArray[np.intp]:
+def _best_policy(maze: Maze, gamma: float | None) -> NDArray[np.intp]:
     # Where no goal can be reached there is no best move, and it tries the first.
+    if gamma is not None:
+        return solve_maze(maze, gamma).policy.clip(min=0)
     return solve_mdp(*maze.model(), 1.0, tolerance=1e-3).policy.clip(min=0)
 
 
@@ -73,7 +75,10 @@ def _walked(maze: Maze, trail: list[Cell], moves: int) -> Scene:
 
 
 def contestant(
-    name: str, maze_for: Callable[[int], Maze], max_moves: int = MAX_MOVES
+    name: str,
+    maze_for: Callable[[int], Maze],
+    max_moves: int = MAX_MOVES,
+    gamma: float | None = None,
 ) -> Contestant:
     """Plays each seed in `maze_for(seed)`. The time includes solving a maze, once."""
     check_agent(name)
@@ -84,7 +89,7 @@ def contestant(
 
     def play_game(maze: Maze, seed: int) -> GameRecord:
         start = time.perf_counter()
-        _, *states = walk(maze, load_agent(name, maze, seed), seed, max_moves)
+        _, *states = walk(maze, load_agent(name, maze, seed, gamma), seed, max_moves)
         figures = {"steps": len(states), "win_rate": float(maze.is_goal[states[-1]])}
         return GameRecord(figures, len(states), time.perf_counter() - start)
 

@@ -25,11 +25,11 @@ from plywise.catalog.twoplayer import matches, solving
 from plywise.catalog.twoplayer.agents import NAMES, Agent, analyse, load_judge, new_search
 from plywise.compiled.binding import is_stale
 from plywise.errors import InputError, PlywiseError
-from plywise.formats.moves import read_moves, write_moves
+from plywise.formats.moves import MAX_BYTES, read_moves, write_moves
 from plywise.formats.sgf import Record
-from plywise.formats.weights import is_same_game
+from plywise.formats.text import decode, read_bytes
 from plywise.games.checking import Findings, check_game
-from plywise.games.loading import load_game, with_options
+from plywise.games.loading import load_game, plain_settings, with_options
 from plywise.games.twoplayer import Game, Position, appearance_of
 from plywise.planning.search.analysis import Analysis
 from plywise.planning.search.evaluators import Evaluator
@@ -75,7 +75,7 @@ class TwoPlayerPosition(Drawn, Position):
 
 class TwoPlayer(Description):
     option_type, agent_type, match_type = RuleOptions, Agent, matches.Match
-    solving_type = solving.Analysing
+    solving_type, position_type, records = solving.Analysing, Position, (".gif", ".txt")
     agents, measures, usual_games, usual_delay, page = NAMES, MEASURES, 20, 0.3, "twoplayer"
     inputs = "The moves so far, as 4453 or a1,b2; or - for standard input."
 
@@ -117,7 +117,10 @@ class TwoPlayer(Description):
         return TwoPlayerPosition.start(self.game)
 
     def read(self, source: str | os.PathLike[str]) -> TwoPlayerPosition:
-        end = self.read_record(os.fspath(source)).end
+        """A `Path` holds what would else be given as text."""
+        is_listed = isinstance(source, os.PathLike) and ".txt" in self.records
+        text = decode(read_bytes(Path(source), MAX_BYTES)) if is_listed else str(source)
+        end = self.read_record(text).end
         return TwoPlayerPosition(end.game, end.state, end.moves)
 
     def policy(self, agent: Agent) -> Policy:
@@ -126,10 +129,8 @@ class TwoPlayer(Description):
             load_judge(self, agent)  # A wrong agent is refused now, and not at its first move.
 
         def decide(position: Position) -> tuple[int, Values]:
-            if type(getattr(position, "game", None)).__name__ != type(self.game).__name__:
-                raise InputError(
-                    f"{position!r:.60} is no position of {self.name}; use start or read"
-                )
+            if type(position.game).__name__ != type(self.game).__name__:
+                raise InputError(f"this agent plays {self.name}, and not {position.game}")
             position = Position(position.game, position.state, position.moves)
             values = unvalued(position.legal())
             if at_random:
@@ -162,10 +163,8 @@ class TwoPlayer(Description):
         return self
 
     def training_overrides(self) -> Mapping[str, Any]:
-        return {"game": self.options.as_settings()}
-
-    def is_same_kind(self, other: Description) -> bool:
-        return is_same_game(self.name, other.name)
+        is_made = not isinstance(self.source, str | type)
+        return {"game": plain_settings(self.game) if is_made else self.options.as_settings()}
 
     @contextmanager
     def explaining_faults(self) -> Iterator[None]:

@@ -8,9 +8,25 @@ import numpy as np
 from plywise.errors import InputError
 from plywise.formats.mdp.process import Process, tabulate
 
+HARMLESS = (
+    "HumanRendering",
+    "OrderEnforcing",
+    "PassiveEnvChecker",
+    "RecordEpisodeStatistics",
+    "RecordVideo",
+    "RenderCollection",
+    "TimeLimit",
+)
+"""Wrappers that change no observation, action or reward."""
+
 
 def process_of(env: Any) -> Process:
     """An environment's model, without its time limit."""
+    layer = env
+    while layer is not env.unwrapped:
+        if type(layer).__name__ not in HARMLESS:
+            raise InputError(f"its table leaves out what the wrapper {type(layer).__name__} does")
+        layer = layer.env
     table = getattr(env.unwrapped, "P", None)
     if not isinstance(table, Mapping):
         raise InputError("it has no table of transitions, as FrozenLake, Taxi and CliffWalking do")

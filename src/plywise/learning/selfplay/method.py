@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from plywise.formats.settings import Config, Values, load_settings
+from plywise.games.loading import plain_settings
 from plywise.games.twoplayer import Game
 from plywise.learning.selfplay.settings import SelfPlaySettings, presets_for
 from plywise.learning.trainer import Resources, Trainer
@@ -23,10 +24,9 @@ def presets(task: Task) -> Mapping[str, Values]:
 def settings(task: Task, config: Config, overrides: Values) -> SelfPlaySettings:
     # The presets follow the board, whose size the settings may change.
     asked = load_settings(SelfPlaySettings, presets(task), config, overrides).game
-    game: Any = task.rules_with(asked)
+    game = task.rules_with(asked)
     found = load_settings(SelfPlaySettings, presets_for(game), config, overrides)
-    plain = {key: v for key, v in game._asdict().items() if type(v) in (bool, int, float, str)}
-    return found.model_copy(update={"game": plain})
+    return found.model_copy(update={"game": plain_settings(game)})
 
 
 def new_trainer(task: Task, settings: SelfPlaySettings, resources: Resources) -> Trainer:
