@@ -102,6 +102,7 @@ def train(start, rounds, seed=0):
     """Yields the evaluator after each round of playing and learning."""
     random.seed(seed)
     torch.manual_seed(seed)
+    torch.set_num_threads(1)  # More only slow so small a network down.
     game, rng, examples = start.game, np.random.default_rng(seed), []
     inputs, outputs = math.prod(game.planes_shape()), game.num_actions() + 1
     network = nn.Sequential(nn.Linear(inputs, 128), nn.ReLU(), nn.Linear(128, outputs))

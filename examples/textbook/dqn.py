@@ -46,6 +46,7 @@ def train(env, steps, seed=0):
     """Yields each episode's return."""
     random.seed(seed)
     torch.manual_seed(seed)
+    torch.set_num_threads(1)  # More only slow so small a network down.
     inputs, actions = env.observation_space.shape[0], int(env.action_space.n)
     layers = nn.Linear(inputs, 64), nn.ReLU(), nn.Linear(64, 64), nn.ReLU(), nn.Linear(64, actions)
     network = nn.Sequential(*layers)

@@ -38,6 +38,7 @@ class ValueTrainer:
     default_budget = Budget(minutes=10)
 
     def __init__(self, settings: ValueSettings, workers: int | None = None) -> None:
+        self._threads_before = torch.get_num_threads()
         torch.set_num_threads(1)  # The other cores play.
         self.settings, self.rules = settings, settings.rules(Dealer.UNIFORM)
         self.recipe = Recipe(STAKES[settings.goal], settings.exploration, settings.tilt)
@@ -119,3 +120,4 @@ class ValueTrainer:
 
     def close(self) -> None:
         self.pool.shutdown()
+        torch.set_num_threads(self._threads_before)

@@ -66,6 +66,7 @@ class SelfPlayTrainer:
         self._ordered = 0
         """Games that are being played or learned from."""
         self._loop = self._train()
+        self._threads_before = torch.get_num_threads()
         self.workers = _start_workers(resources, hardware)
         if isinstance(self.workers, Processes):  # Compile once, and not in every worker.
             brief = settings.search.model_copy(update={"simulations": 1})
@@ -194,6 +195,7 @@ class SelfPlayTrainer:
 
     def close(self) -> None:
         self.workers.close()
+        torch.set_num_threads(self._threads_before)
 
 
 def _start_workers(resources: Resources, hardware: Hardware) -> Workers:
