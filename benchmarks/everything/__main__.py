@@ -40,6 +40,7 @@ def run_here(name, large, clock):
         work()
         seconds = [clock() - start]
         if case.interface != "command":
+            getattr(work, "settle", lambda: None)()  # The studio compiles ahead meanwhile.
             start = clock()
             work()
             seconds.append(clock() - start)

@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import contextmanager
 from functools import partial
@@ -268,7 +269,16 @@ def request(name, sizes, path, body):
             payload = {"content" if isinstance(sent, bytes) else "json": sent}
             try:
                 with httpx.Client(timeout=600, trust_env=False) as client:
-                    yield lambda: client.post(f"{link}api/{path}", **payload).raise_for_status()
+
+                    def work():
+                        client.post(f"{link}api/{path}", **payload).raise_for_status()
+
+                    def settle():
+                        while not client.get(f"{link}api/compiled").json()["ready"]:
+                            time.sleep(0.1)
+
+                    work.settle = settle
+                    yield work
             finally:
                 server.terminate()
 

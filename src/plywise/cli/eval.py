@@ -24,15 +24,14 @@ class Comparing(Options):
 
 
 def command(name: str) -> flags.Command:
-    entry = catalog.find(name, "eval")
-    kind = entry.kind
+    kind = catalog.find(name, "eval").kind
 
     def evaluate(
         options: Options, asked: Comparing, agent: Agent, match: Match, printing: flags.Printing
     ) -> None:
         """Compare agents on the same seeds."""
         names, games = list(dict.fromkeys(asked.agents or [BEST])), asked.games or kind.usual_games
-        game = kind(entry, name, options).as_learned_by([*names, *match.opponents()])
+        game = catalog.make(name, options.given()).as_learned_by([*names, *match.opponents()])
         agents, reports = [replace(agent, name=each) for each in names], []
         columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
         hidden = not terminal.status.is_terminal

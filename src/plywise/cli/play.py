@@ -7,7 +7,6 @@ from plywise import catalog
 from plywise.catalog.description import Agent, Match
 from plywise.catalog.options import Options, check_output, option
 from plywise.cli import flags
-from plywise.errors import PlywiseError
 
 
 @dataclass(frozen=True)
@@ -17,25 +16,21 @@ class Showing(Options):
 
 
 def command(name: str) -> flags.Command:
-    entry = catalog.find(name, "play")
-    kind = entry.kind
+    kind = catalog.find(name, "play").kind
 
     def play(options: Options, agent: Agent, match: Match, showing: Showing) -> None:
         """Watch an agent play, or play yourself."""
         if showing.record:
             check_output(showing.record, kind.records)
-        game = kind(entry, name, options).as_learned_by([agent.name, *match.opponents()])
+        game = catalog.make(name, options.given()).as_learned_by([agent.name, *match.opponents()])
         played = game.play(agent, match)
         if showing.delay is not None:
             played.delay = showing.delay
         try:
             played.show()
-        except PlywiseError:  # As when the opponent fails. The moves so far are not lost.
+        finally:  # Also if the opponent fails.
             if showing.record:
                 played.save(showing.record)
-            raise
-        if showing.record:
-            played.save(showing.record)
 
     groups = kind.option_type, kind.agent_type, kind.match_type, Showing
     return flags.command("play", play, groups, kind)

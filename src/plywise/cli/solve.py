@@ -22,15 +22,14 @@ class Inputs(Options):
 
 
 def command(name: str) -> flags.Command:
-    entry = catalog.find(name, "solve")
-    kind = entry.kind
+    kind = catalog.find(name, "solve").kind
 
     def solve(
         given: Inputs, options: Options, agent: Agent, solving: Solving, printing: flags.Printing
     ) -> None:
         """Find the best moves, and say how good they are."""
-        game, inputs = kind(entry, name, options).as_learned_by([agent.name]), given.inputs or []
-        sources = game.sources(inputs)
+        game = catalog.make(name, options.given()).as_learned_by([agent.name])
+        sources = game.sources(inputs := given.inputs or [])
         pictures = _picture_paths(solving.plot, sources)
         answer_to, failed = game.solver(inputs, agent, solving), False
         for source, picture in zip(sources, pictures, strict=True):

@@ -51,11 +51,12 @@ class Running(flags.Printing):
 
 
 def command(name: str) -> flags.Command:
-    entry = catalog.find(name, "train")
-    kind = entry.kind
+    kind = catalog.find(name, "train").kind
 
     def train(options: Options, start: Starting, running: Running) -> None:
-        work = partial(training.train, kind(entry, name, options), start.config, out=start.out)
+        work = partial(
+            training.train, catalog.make(name, options.given()), start.config, out=start.out
+        )
         running.run(partial(work, method=start.method, overrides={"seed": start.seed}))
 
     methods = (f"{method.name}, {method.summary}" for method in training.methods_for(kind))

@@ -24,7 +24,7 @@ class Status(NamedTuple):
     latest: Row
     """The counters, and the last value of each figure."""
     done: float
-    """From 0 to 1: the share of this sitting's budget that is spent."""
+    """From 0 to 1: the share of the present budget that is spent."""
 
 
 Watcher = Callable[[Status], object]
@@ -39,7 +39,7 @@ class Driver:
         self.seconds, self.rows = 0.0, 0
         self.latest: dict[str, float] = {}
         self.unit, self.goal = "seconds", 0.0
-        """The sitting ends when the counter `unit` reaches `goal`."""
+        """Training ends when the counter `unit` reaches `goal`."""
         if checkpoint := run.checkpoint():
             self._restore(checkpoint)
         elif run.header.budget:

@@ -64,7 +64,7 @@ class Device(StrEnum):
 
 
 class Resources(NamedTuple):
-    """Where one sitting's work is done. These are not settings, and a run does not store them."""
+    """Where the work is done. These are not settings, and a run does not store them."""
 
     workers: int | None = None
     scheduler: str | None = None
