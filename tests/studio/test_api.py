@@ -116,6 +116,8 @@ def test_the_curves_show_any_runs_name_as_it_is(client, studio):
 @pytest.mark.skipif(sys.platform == "win32", reason="there, `terminate` gives no time to save")
 @pytest.mark.parametrize("how", ["SIGTERM", "SIGHUP"])
 def test_trainers_are_limited_and_are_saved_when_the_server_stops(tmp_path, how):
+    if signal.getsignal(getattr(signal, how)) == signal.SIG_IGN:
+        pytest.skip("the studio would inherit that this signal is ignored, as under nohup")
     with running_studio(tmp_path) as studio:
         with httpx.Client(base_url=studio.link, timeout=60, trust_env=False) as client:
             body = {"game": "snake", "preset": "classic", "minutes": 10}
