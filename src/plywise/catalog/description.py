@@ -118,6 +118,11 @@ class Description:
         given = "".join(f", {key}={value!r}" for key, value in self.options.given().items())
         return f"make({self.name!r}{given})"
 
+    @property
+    def is_instance(self) -> bool:
+        """Whether it was given already made, and so with all of its settings."""
+        return not isinstance(self.source, str | type)
+
     @classmethod
     def worded(cls, text: str) -> str:
         """An option's help, with what differs from game to game filled in."""

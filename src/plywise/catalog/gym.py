@@ -132,7 +132,7 @@ class Environment(Description):
         return game
 
     def with_defaults(self, defaults: Options) -> Self:
-        return super().with_defaults(defaults) if isinstance(self.source, str | type) else self
+        return self if self.is_instance else super().with_defaults(defaults)
 
     def learned(self, config: Mapping[str, Any]) -> Self:
         return self.with_defaults(GymOptions(config.get("env_options", {})))
@@ -159,7 +159,7 @@ class Environment(Description):
 
     def _rendering(self) -> dict[str, str]:
         """The best way to draw that works here. Many pictures need pygame."""
-        for mode in ("rgb_array", "ansi") if isinstance(self.source, str | type) else ():
+        for mode in () if self.is_instance else ("rgb_array", "ansi"):
             try:
                 with closing(self.new_env()) as plain:
                     if mode in plain.metadata.get("render_modes", ()):

@@ -158,13 +158,13 @@ class TwoPlayer(Description):
 
     def learned(self, config: Mapping[str, Any]) -> Self:
         settings = config.get("game")
-        if isinstance(self.source, str | type) and isinstance(settings, dict):
+        if not self.is_instance and isinstance(settings, dict):
             return self.with_defaults(self.option_type(settings))
         return self
 
     def training_overrides(self) -> Mapping[str, Any]:
-        is_made = not isinstance(self.source, str | type)
-        return {"game": plain_settings(self.game) if is_made else self.options.as_settings()}
+        settings = plain_settings(self.game) if self.is_instance else self.options.as_settings()
+        return {"game": settings}
 
     @contextmanager
     def explaining_faults(self) -> Iterator[None]:
