@@ -13,7 +13,7 @@ import pytest
 from blockblast.reference import EXAMPLE, cells
 from distributed import LocalCluster
 from gymnasium.wrappers import FlattenObservation as Flatten
-from PIL import Image
+from PIL import Image, ImageColor
 from search.reference import EXAMPLES, TICTACTOE, minimax
 from textbook.lookahead import bellman
 
@@ -21,6 +21,8 @@ import plywise
 from plywise.catalog import training
 from plywise.errors import InputError
 from plywise.games.go import Go
+from plywise.views.gym import ACROSS, DOWN, MARKED
+from plywise.views.gym import frame as gym_frame
 
 GAMES = [
     ("blockblast", {}, {}),
@@ -147,6 +149,17 @@ def test_a_table_is_loaded_by_its_own_names(plywise_command):
     agent = plywise.load(plywise.make("mdp", file=EXAMPLES / "commute.csv"))
     assert [agent.act(state) for state in row["states"]] == row["policy"]
     assert agent.values(row["states"][0]).max() == pytest.approx(row["values"][0])
+
+
+def test_a_picture_of_text_marks_where_the_player_is():
+    def marked(state):
+        env = gymnasium.make("FrozenLake-v1", render_mode="ansi").unwrapped
+        env.reset(seed=0)
+        env.s = state
+        pixels = np.asarray(gym_frame(env.render(), state, "").as_picture())
+        return np.argwhere((pixels == ImageColor.getrgb(MARKED)).all(axis=2)).min(axis=0)
+
+    assert (marked(6) - marked(0)).tolist() == [DOWN, 2 * ACROSS]
 
 
 def test_a_lake_is_played_by_its_exact_solution():
