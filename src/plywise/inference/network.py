@@ -77,6 +77,10 @@ class Convolutional:
         other_moves = self.game.num_actions() - cells * any_size
         yield "board_outputs", 2 + 2 * other_moves, HIDDEN  # Value, lead and those moves.
 
+    def taps(self, name: str) -> int:
+        """A layer's inputs are this many runs of channels."""
+        return 9 if name.startswith("trunk") and "context" not in name else 1
+
     def forward(self, layers: Layers[T], planes: T) -> list[T]:
         board = layers.convolve("trunk.stem", planes, rectify=True)
         for block, pools in self._blocks():
@@ -117,6 +121,10 @@ class Dense:
         for layer in ("first", "second"):
             yield from ((f"{layer}.{block}", width, width) for block in range(self.blocks))
         yield "outputs", 2 * self.game.num_actions() + 2 + rows * columns, width
+
+    def taps(self, name: str) -> int:
+        _, rows, columns = self.game.planes_shape()
+        return rows * columns if name.startswith("stem") else 1
 
     def forward(self, layers: Layers[T], planes: T) -> list[T]:
         units = layers.linear("stem", layers.flatten(planes), rectify=True)

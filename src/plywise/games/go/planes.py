@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.compiled.bits import popcount
-from plywise.games.go import board
+from plywise.games.go import board, ladders
 from plywise.games.go.board import (
     ACTION,
     COLOUR,
@@ -23,7 +23,9 @@ STONES = 0  # A pair.
 LIBERTIES = 2  # Three planes: stones whose chain has 1, 2 or 3 liberties.
 WOULD_HAVE = 5  # Two pairs: a stone played here would have at most 1, or exactly 2, liberties.
 FORBIDDEN, LAST_MOVE, MOVE_BEFORE, AREA, PASSED, KOMI, ON_BOARD = range(9, 16)
-PLANES = 16
+LADDERED = 16  # A pair: stones that a ladder captures.
+CATCHES, ESCAPES = 18, 19  # The mover's moves that win a ladder, or get out of one.
+PLANES = 20
 
 WIDE_LEAD = 0.25
 """A lead of this share of the board counts as 1, so that komi means the same on any size."""
@@ -77,6 +79,7 @@ def observe(state: State, out: NDArray[np.float32]) -> None:
     liberties = np.zeros((state[board.EMPTY_LIST] // FIELDS, state[SIZE] ** 2 // 64 + 1), np.int64)
     _find_liberties(state, liberties)
     _fill(state, liberties, board.owners(state), out)
+    _fill_ladders(state, ladders.new_scratch(state), out)
 
 
 @rule
@@ -108,6 +111,31 @@ def _fill(
             planes[MOVE_BEFORE] = point == state[board.BEFORE_LAST]
             planes[AREA] = sign * owners[row * size + column]
             planes[PASSED], planes[KOMI], planes[ON_BOARD] = passed, komi, 1
+
+
+@rule
+def _fill_ladders(state: State, scratch: ladders.Scratch, out: NDArray[np.float32]) -> None:
+    """From the other planes."""
+    size, mover = state[SIZE], state[board.TURN]
+    for row in range(size):
+        first = board.point_of(state, row * size)
+        for column in range(size):
+            point, planes = first + FIELDS * column, out[:, row, column]
+            if (planes[LIBERTIES] or planes[LIBERTIES + 1]) and state[point + HEAD] == point:
+                in_atari, side = planes[LIBERTIES] > 0, state[point + COLOUR] ^ mover
+                moves = ladders.deciding_moves(scratch, (point - board.POINTS) // FIELDS)
+                if in_atari == (moves[0] == ladders.NO_CELL):
+                    for _ in range(state[point + board.STONES]):
+                        _mark(state, out, LADDERED + side, point)
+                        point = state[point + board.NEXT]
+                for move in moves:
+                    if move != ladders.NO_CELL and in_atari != side:
+                        _mark(state, out, CATCHES + in_atari, board.POINTS + FIELDS * move)
+
+
+@rule
+def _mark(state: State, out: NDArray[np.float32], plane: int, point: int) -> None:
+    out[plane, state[point + ACTION] // state[SIZE], state[point + ACTION] % state[SIZE]] = 1
 
 
 @board.allocating

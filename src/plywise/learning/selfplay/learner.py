@@ -61,9 +61,10 @@ class Learner:
 
         self.steps += 1
         schedule = min(self.steps / WARM_UP_STEPS, (1 + self.steps / RATE_STEPS) ** -0.5)
-        for optimizer in self._optimizers:
-            optimizer.param_groups[0]["lr"] = settings.rate * schedule
-            optimizer.step()
+        with self.network.centred():
+            for optimizer in self._optimizers:
+                optimizer.param_groups[0]["lr"] = settings.rate * schedule
+                optimizer.step()
         with torch.no_grad():
             for mean, new in zip(self.average.parameters(), self.network.parameters(), strict=True):
                 mean.lerp_(new, 1 / (1 + settings.averaging * self.steps))
