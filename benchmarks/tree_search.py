@@ -18,7 +18,7 @@ from plywise import models
 from plywise.formats.weights import read_weights
 from plywise.games.connect4 import ConnectFour
 from plywise.games.go import Go
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 from plywise.inference.evaluator import NetworkEvaluator
 from plywise.inference.model import Model
 from plywise.learning.selfplay.settings import NetworkSettings

@@ -69,7 +69,7 @@ def _two_player(folder, rng):
     from plywise.formats.sgf import write_sgf
     from plywise.games.connect4 import ConnectFour
     from plywise.games.go import Go
-    from plywise.games.twoplayer import Position
+    from plywise.games.position import Position
 
     def random_position(game, moves):
         position = Position.start(game)

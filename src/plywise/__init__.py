@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from plywise.api import evaluate, load, make, play, resume, train
 
-__all__ = ["evaluate", "load", "make", "play", "resume", "train"]
+CHANCE = -1
+"""What a game's `to_play` returns when dice or the like are next."""
+
+__all__ = ["CHANCE", "evaluate", "load", "make", "play", "resume", "train"]
 
 
 def __getattr__(name: str) -> Any:
@@ -16,4 +19,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*globals(), *__all__]
+    return list({*globals(), *__all__})

@@ -139,10 +139,10 @@ def evaluate(
 
 
 def play(game: object, agent: AgentLike = "best", *, seed: int = 0, **options: Any) -> Played:
-    """Play one game, to look at or to `save`. With two players, the agent plays itself unless
+    """Play one game, to look at or to `save`. With other players, the agent plays itself unless
     it is given someone to play `against`."""
     made = make(game)
-    if "against" in made.match_type.names() and options.get("against") is None:
+    if made.has_opponents and options.get("against") is None:
         options["against"] = agent
     made, chosen, match = _match(made, "play", agent, {**options, "seed": seed})
     return made.play(chosen, match).finish()

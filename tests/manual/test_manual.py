@@ -13,7 +13,7 @@ from search.reference import gnugo
 
 from plywise import catalog
 from plywise.catalog.training import settings_for
-from plywise.catalog.twoplayer import TwoPlayer
+from plywise.catalog.twoplayer import TurnBased
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -34,7 +34,7 @@ def shortened(line):
     if verb == "eval":
         rest += ["--games", 2, "--max-moves", 30]
     if verb in ("solve", "play", "eval") and issubclass(
-        catalog.find(rest[0], verb).kind, TwoPlayer
+        catalog.find(rest[0], verb).kind, TurnBased
     ):
         rest += ["--simulations", 10]
     return [verb, *rest]

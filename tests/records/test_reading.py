@@ -11,7 +11,7 @@ from plywise.errors import InputError
 from plywise.formats.sgf import MAX_BYTES, read_sgf, write_sgf
 from plywise.games.go import Go
 from plywise.games.go.positions import stones_of
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 
 SAMPLES = Path(__file__).parent / "samples"
 GIB = """\\HS

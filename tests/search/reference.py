@@ -13,7 +13,7 @@ import pytest
 from plywise.games.go import Go
 from plywise.games.go.positions import with_stones, with_turn
 from plywise.games.loading import load_game
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TICTACTOE = f"{EXAMPLES / 'tictactoe.py'}:TicTacToe"

@@ -14,7 +14,7 @@ from plywise.games.go import Go
 from plywise.games.go.planes import LIBERTIES, STONES
 from plywise.games.go.positions import count, handicap_points, stones_of, vertex
 from plywise.games.loading import load_game
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 from plywise.gtp.client import GtpPlayer
 
 

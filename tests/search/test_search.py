@@ -8,7 +8,7 @@ from plywise.errors import InputError
 from plywise.games.connect4 import ConnectFour
 from plywise.games.go import Go
 from plywise.games.loading import load_game
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 from plywise.planning.search import search as search_module
 from plywise.planning.search.analysis import Analysis, ranked_moves
 from plywise.planning.search.evaluators import Rollouts

@@ -15,7 +15,7 @@ from plywise.formats.runs import open_run
 from plywise.formats.weights import Weights, read_weights
 from plywise.games.go import Go
 from plywise.games.go.positions import count
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 from plywise.learning.selfplay.games import Job, play_games
 from plywise.learning.selfplay.network import TorchNetwork
 from plywise.learning.selfplay.parcel import Parcel

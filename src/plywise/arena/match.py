@@ -1,16 +1,20 @@
-"""Matches between two players: pairs of games from one random opening, with colours swapped."""
+"""Matches: an agent takes each seat in turn, from one random opening, against its opponent in all
+the other seats."""
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
-from plywise.arena.report import GameRecord
-from plywise.arena.statistics import Estimate, rate, total
-from plywise.games.twoplayer import Game, Position
-from plywise.planning.search.players import RESIGN, Player, RandomPlayer
+from plywise.arena.report import GameRecord, Measure
+from plywise.arena.statistics import Estimate, mean, rate, total
+from plywise.games.position import Position, random_game, winners
+from plywise.games.twoplayer import Game, events_of, players_of
+from plywise.planning.search.players import RESIGN, Player
 
 ENOUGH_OPENINGS = 1000
 
@@ -20,28 +24,44 @@ class MatchGame:
     """One game, as the first of the match's two players sees it."""
 
     number: int
-    colour: int
+    seat: int
     position: Position
-    result: float | None = None
-    """Above 0 for a win. A game that is stopped for its length is a draw."""
+    dice: np.random.Generator
+    payoffs: NDArray[np.float64] | None = None
+    """All 0 in a game that is stopped for its length."""
     resigned: bool = False
     moves: int = 0
     seconds: float = 0.0
 
     def as_record(self) -> GameRecord:
-        sign = float(np.sign(self.result or 0))
-        figures = {"wins": sign > 0, "losses": sign < 0, "draws": sign == 0, "elo": (1 + sign) / 2}
-        return GameRecord(figures, self.moves, self.seconds)
+        assert self.payoffs is not None
+        if len(self.payoffs) == 1:
+            alone = {"return": self.position.total, "length": self.position.length}
+            return GameRecord(alone, self.moves, self.seconds)
+        own, won = self.payoffs[self.seat], self.seat in winners(self.payoffs)
+        drew = not won and own == self.payoffs.max() and (own == 0 or own > self.payoffs.min())
+        score = (1 + np.sign(own - np.delete(self.payoffs, self.seat)).mean()) / 2
+        figures = {"wins": won, "losses": not (won or drew), "draws": drew, "elo": float(score)}
+        return GameRecord(figures | {f"seat_wins {self.seat + 1}": won}, self.moves, self.seconds)
 
 
 def elo(scores: Sequence[float]) -> Estimate:
-    """The rating difference that scores of 0, ½ and 1 imply. An added draw keeps it finite."""
+    """The rating difference that scores from 0 to 1 imply. An added draw keeps it finite."""
     share, interval = rate([*scores, 0.5])
     value, low, high = (400 * math.log10(p / (1 - p)) for p in (share, *(interval or ())))
     return Estimate(value, (low, high))
 
 
-MEASURES = {"elo": elo, "wins": total, "losses": total, "draws": total}
+def measures_for(game: Game) -> Mapping[str, Measure]:
+    if players_of(game) == 1:
+        return {"return": mean, "length": mean}
+    seats = {f"seat_wins {seat + 1}": rate for seat in range(players_of(game))}
+    return {"elo": elo, "wins": total, "losses": total, "draws": total, **seats}
+
+
+def dice_for(seed: int) -> np.random.Generator:
+    """What chance does in a game. An agent that has the same seed can tell nothing from it."""
+    return np.random.default_rng([seed, 1])
 
 
 def play_match(
@@ -53,58 +73,66 @@ def play_match(
     max_moves: int | None = None,
 ) -> Iterator[MatchGame]:
     """Play a game for each seed, `at_once` at a time, and yield each as it ends."""
-    plies = opening_length(game) if opening is None else opening
-    waiting = (
-        MatchGame(number, number % 2, _opening(game, plies, seeds[number - number % 2]))
-        for number in range(len(seeds))
-    )
-    live = dict(zip(range(at_once), waiting, strict=False))
+    plies, seats = opening_length(game) if opening is None else opening, players_of(game)
+    waiting, live = enumerate(seeds), dict[int, MatchGame]()
+
+    def fill(slot: int) -> Iterator[MatchGame]:
+        for number, seed in waiting:
+            start = _opening(game, plies, seeds[number - number % seats])
+            played = MatchGame(number, number % seats, start, dice_for(seed))
+            _go_on(played, start, max_moves)
+            if played.payoffs is None:
+                live[slot] = played
+                return
+            yield played  # Chance has ended it.
+
+    for slot in range(at_once):
+        yield from fill(slot)
     while live:
-        for seat, player in enumerate(players):
-            due = {t: g.position for t, g in live.items() if g.position.to_play == g.colour ^ seat}
+        for side, player in enumerate(players):
+            due = {t: g.position for t, g in live.items() if (g.position.to_play != g.seat) == side}
             started = time.perf_counter()
             actions = player.choose(due) if due else {}
             seconds = time.perf_counter() - started
             for slot, action in actions.items():
                 played = live[slot]
-                if seat == 0:
+                if side == 0:
                     played.moves += 1
                     played.seconds += seconds / len(actions)
-                _apply(played, seat, action, max_moves)
-                if played.result is not None:
+                if action == RESIGN:
+                    played.resigned = True
+                    played.payoffs = np.where(np.arange(seats) == played.position.to_play, -1.0, 1)
+                else:
+                    _go_on(played, played.position.after(action), max_moves)
+                if played.payoffs is not None:
                     yield live.pop(slot)
-                    if following := next(waiting, None):
-                        live[slot] = following
+                    yield from fill(slot)
 
 
 def opening_length(game: Game) -> int:
     """Random moves enough for many different openings, but under an eighth of a game."""
-    position, player = Position.start(game), RandomPlayer()
-    choices = max(2, int(position.legal().sum()))
+    if events_of(game) or players_of(game) == 1:
+        return 0
+    choices = max(2, len(Position.start(game).options()))
     enough = math.ceil(math.log(ENOUGH_OPENINGS, choices))
-    while not position.is_over and len(position.moves) < 8 * enough:
-        position = position.after(player.choose({0: position})[0])
-    return max(1, len(position.moves) // 8)
+    *_, last = islice(random_game(game, np.random.default_rng(0)), 8 * enough + 1)
+    return max(1, last.length // 8)
 
 
 def _opening(game: Game, plies: int, seed: int) -> Position:
     position, rng = Position.start(game), np.random.default_rng(seed)
     for _ in range(plies):
-        moves = [
-            a for a in np.flatnonzero(position.legal()).tolist() if game.move_name(a) != "pass"
-        ]
+        position = position.after_events(rng)
+        moves = [action for action in position.options() if game.move_name(action) != "pass"]
         if not moves or (following := position.after(rng.choice(moves))).is_over:
             break
         position = following
     return position
 
 
-def _apply(played: MatchGame, seat: int, action: int, max_moves: int | None) -> None:
-    if action == RESIGN:
-        played.result, played.resigned = 1.0 if seat else -1.0, True
-        return
-    played.position = played.position.after(action)
-    if played.position.is_over:
-        played.result = played.position.result(played.colour)
-    elif len(played.position.moves) >= max_moves if max_moves else played.position.is_too_long:
-        played.result = 0.0
+def _go_on(played: MatchGame, position: Position, max_moves: int | None) -> None:
+    played.position = position = position.after_events(played.dice)
+    if position.is_over:
+        played.payoffs = position.payoffs()
+    elif position.length >= max_moves if max_moves else position.is_too_long:
+        played.payoffs = np.zeros(players_of(position.game))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,13 +45,16 @@ class Report:
         return f"<table><tr><th></th><th></th><th>95% interval</th></tr>{body}</table>"
 
     def as_json(self) -> dict[str, object]:
-        row: dict[str, object] = {
+        """Figures such as `seat_wins 1` and `seat_wins 2` become one list."""
+        row: dict[str, Any] = {
             "agent": self.agent,
             "games": self.games,
             "ms_per_move": self.ms_per_move,
         }
         for key, estimate in self.estimates.items():
-            row[key], row[f"{key}_ci"] = estimate or (None, None)
+            (name, _, place), parts = key.partition(" "), estimate or (None, None)
+            for field, part in zip((name, f"{name}_ci"), parts, strict=True):
+                row[field] = [*row.get(field, ()), part] if place else part
         return row
 
 

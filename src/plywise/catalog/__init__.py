@@ -14,7 +14,8 @@ from plywise.errors import InputError
 if TYPE_CHECKING:
     from plywise.catalog.description import Description
 
-EVERY_VERB = ("solve", "play", "eval", "train")
+USUAL_VERBS = ("solve", "play", "eval", "train")
+EVERY_VERB = (*USUAL_VERBS, "balance")
 
 
 class Entry(NamedTuple):
@@ -23,8 +24,8 @@ class Entry(NamedTuple):
     title: str
     summary: str
     rules: str = ""
-    """`module:Class`, for a game in the two-player protocol."""
-    description: str = ".twoplayer:TwoPlayer"
+    """`module:Class`, for a game in the search's protocol."""
+    description: str = ".twoplayer:TurnBased"
     """`module:Class`, with a dot first for a module of this package."""
     verbs: tuple[str, ...] = EVERY_VERB
     pattern: str = ""
@@ -35,11 +36,24 @@ class Entry(NamedTuple):
         return resolve_name(re.sub(r"^\.", f"{__name__}.", self.description))  # type: ignore[no-any-return]
 
 
-GYM = Entry("gym:ENV_ID", "Gymnasium", "any environment", "", ".gym:Environment", pattern="gym:*")
-OWN_GAME = Entry("FILE.py:Class", "Your own game", "a two-player game", pattern="*.py:*")
+GYM = Entry(
+    "gym:ENV_ID",
+    "Gymnasium",
+    "any environment",
+    "",
+    ".gym:Environment",
+    USUAL_VERBS,
+    pattern="gym:*",
+)
+OWN_GAME = Entry("FILE.py:Class", "Your own game", "any turn-based game", pattern="*.py:*")
 GAMES = (
     Entry(
-        "blockblast", "Block Blast", "three pieces on an 8×8 board", "", ".blockblast:BlockBlast"
+        "blockblast",
+        "Block Blast",
+        "three pieces on an 8×8 board",
+        "",
+        ".blockblast:BlockBlast",
+        USUAL_VERBS,
     ),
     Entry("maze", "Maze", "the way to a goal", "", ".maze:Mazes", ("solve", "play", "eval")),
     Entry("mdp", "MDP", "a decision process in a CSV or NPZ file", "", ".mdp:Mdp", ("solve",)),

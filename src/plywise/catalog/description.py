@@ -27,7 +27,7 @@ class Agent(Options):
     """Who plays, and how. A game's own kind adds its options."""
 
     name: str = option(
-        BEST, "{agents}.", verbs=("solve", "play", "gtp"), flag="--agent", metavar="A"
+        BEST, "{agents}.", verbs=("solve", "play", "gtp", "balance"), flag="--agent", metavar="A"
     )
     _: KW_ONLY
     seed: int = option(0, "The same seed gives the same result.", 0)
@@ -96,7 +96,10 @@ class Description:
         "a weights file",
         f"or in play {HUMAN}",
     )
-    measures: ClassVar[Mapping[str, arena.Measure]] = {}
+    measures: Mapping[str, arena.Measure] = {}
+    usual_method: ClassVar[str | None] = None
+    """If that is not the first that fits it."""
+    has_opponents = False
     inputs: ClassVar[str] = "Files, or - for standard input."
     """What `solve` takes."""
     records: ClassVar[tuple[str, ...]] = (".gif",)
@@ -162,7 +165,7 @@ class Description:
         """The game with the options that it leaves open taken from a run's settings."""
         return self
 
-    def training_overrides(self) -> Mapping[str, Any]:
+    def training_overrides(self, method: str) -> Mapping[str, Any]:
         """Its options, as a run's settings."""
         return {}
 

@@ -8,8 +8,8 @@ from typing import Any, TextIO
 
 from plywise.catalog.description import Answer
 from plywise.catalog.options import option
-from plywise.catalog.twoplayer.agents import GTP, Agent, load_judge, new_search
-from plywise.catalog.twoplayer.description import Ending, RuleOptions, TwoPlayer
+from plywise.catalog.twoplayer.agents import GTP, Agent, load_evaluator, new_search
+from plywise.catalog.twoplayer.description import Ending, RuleOptions, TurnBased
 from plywise.catalog.twoplayer.solving import Analysing
 from plywise.errors import InputError
 from plywise.files import protect_inputs, unused_name
@@ -17,7 +17,7 @@ from plywise.formats.sgf import MAX_BYTES, Record, commented_sgf, read_sgf, writ
 from plywise.formats.text import read_bytes
 from plywise.games.go import COLOURS, MAX_KOMI, SIZES, Go
 from plywise.games.go.positions import count, go_of
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 from plywise.gtp.client import GtpPlayer
 from plywise.gtp.engine import Engine
 from plywise.gtp.server import Server
@@ -37,7 +37,7 @@ class GoOptions(RuleOptions):
         "Lines a side.",
         SIZES[0],
         SIZES[-1],
-        ("play", "eval", "train", "gtp"),
+        ("play", "eval", "train", "gtp", "balance"),
         usual="9",
         menu=(5, 7, 9, 13, 19),
         menu_start=9,
@@ -58,11 +58,11 @@ class GoAnalysing(Analysing):
     )
 
 
-class GoGame(TwoPlayer):
+class GoGame(TurnBased):
     option_type, solving_type = GoOptions, GoAnalysing
     records, side_by_side = (".gif", ".sgf"), False
     inputs = "SGF, GIB or NGF records, or - for standard input."
-    other_agents = (f"{GTP}COMMAND", *TwoPlayer.other_agents)
+    other_agents = (f"{GTP}COMMAND", *TurnBased.other_agents)
 
     def solver(self, inputs: Sequence[str], agent: Agent, asked: Any) -> Callable[[str], Answer]:
         if asked.save and not (asked.review and len(inputs) == 1):
@@ -116,7 +116,7 @@ class GoGame(TwoPlayer):
 
     @contextmanager
     def open_player(
-        self, agent: Agent, courteous: bool = False, games: int = 1
+        self, agent: Agent, courteous: bool = False, games: int = 1, varied: bool = False
     ) -> Iterator[Player]:
         if agent.name.startswith(GTP):
             with closing(
@@ -124,14 +124,14 @@ class GoGame(TwoPlayer):
             ) as program:
                 yield program
         else:
-            with super().open_player(agent, courteous, games) as player:
+            with super().open_player(agent, courteous, games, varied) as player:
                 yield player
 
     def serve_gtp(self, agent: Agent, source: TextIO, sink: TextIO) -> None:
         """Be a Go engine until `quit`. An agent with no limit of its own uses the clock's time."""
 
         def new_player(game: Go) -> GoPlayer:
-            evaluator = load_judge(self.with_game(game), agent)
+            evaluator = load_evaluator(self.with_game(game), agent)
             return GoPlayer(new_search(game, agent, evaluator), evaluator, agent.effort)
 
         server = Server(source, sink)

@@ -137,7 +137,7 @@ class Environment(Description):
     def learned(self, config: Mapping[str, Any]) -> Self:
         return self.with_defaults(GymOptions(config.get("env_options", {})))
 
-    def training_overrides(self) -> Mapping[str, Any]:
+    def training_overrides(self, method: str) -> Mapping[str, Any]:
         return {"env_options": self.options.settings}
 
     def q_task(self) -> "QTask":

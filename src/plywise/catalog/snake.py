@@ -27,7 +27,9 @@ from plywise.catalog.options import Options, option
 from plywise.errors import InputError
 from plywise.formats.qweights import q_function
 from plywise.formats.weights import read_weights
+from plywise.games.setup import with_options
 from plywise.games.snake import MOVE_NAMES, Boards, Observation
+from plywise.games.snake.protocol import SnakeGame
 from plywise.games.snake.rules import HEADING, MAX_SIZE, MIN_SIZE, MOVES, STRAIGHT
 from plywise.planning.snake import YARDSTICKS, Moves, QAgent, Steering
 from plywise.views import snake as views
@@ -41,7 +43,8 @@ if TYPE_CHECKING:
 
 NAME = "snake"
 SHIPPED = {"best": "snake", "classic": "snake-classic"}
-AGENTS = (*SHIPPED, *YARDSTICKS)
+ROLLOUT, SIMULATIONS = "rollout", 100
+AGENTS = (*SHIPPED, *YARDSTICKS, ROLLOUT)
 DEFAULT_SIZE = 10
 HEADINGS = {
     key: heading
@@ -62,6 +65,11 @@ class SnakeOptions(Options):
         menu=(6, 8, 10, 14, 20),
         menu_start=DEFAULT_SIZE,
     )
+
+
+@dataclass(frozen=True)
+class SnakeAgent(Agent):
+    simulations: int = option(SIMULATIONS, "For each move, by rollout or a selfplay run.", 1, 10**6)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,6 +99,7 @@ class SnakePosition(Drawn):
 class Snake(Description):
     option_type, agents, measures = SnakeOptions, AGENTS, arena.MEASURES
     usual_delay, page, position_type = 0.03, "snake", SnakePosition
+    agent_type, usual_method = SnakeAgent, "dqn"
 
     @property
     def size(self) -> int:
@@ -99,8 +108,8 @@ class Snake(Description):
     def start(self, seed: int = 0) -> SnakePosition:
         return SnakePosition(Boards([seed], self.size, None))
 
-    def policy(self, agent: Agent) -> Policy:
-        steering = load_agent(agent.name)
+    def policy(self, agent: SnakeAgent) -> Policy:
+        steering = self.steering(agent)
 
         def decide(position: SnakePosition) -> tuple[int, Values]:
             boards = position.boards.seen_as(steering.observation)
@@ -111,23 +120,46 @@ class Snake(Description):
 
         return Policy(self, agent, decide)
 
-    def contestant(self, agent: Agent, match: Match) -> Contestant:
-        return contestant(agent.name, self.size, match.max_moves)
+    def contestant(self, agent: SnakeAgent, match: Match) -> Contestant:
+        return arena.contestant(self.steering(agent), self.size, match.max_moves)
 
-    def play(self, agent: Agent, match: Match) -> Played:
+    def steering(self, agent: SnakeAgent) -> Steering:
+        path = None if agent.name in AGENTS else weights_path(agent.name, AGENTS)
+        if agent.name != ROLLOUT and not (path and "search" in read_weights(path, NAME).config):
+            return load_agent(agent.name)
+        # The search is slow to import.
+        from plywise.catalog.twoplayer.networks import evaluator_of, load_model
+        from plywise.planning.search.evaluators import Rollouts
+        from plywise.planning.snake_search import Searching
+
+        game = self.game
+        judge = evaluator_of(load_model(path, NAME, game)) if path else Rollouts(game, agent.seed)
+        return Searching(game, judge, agent.simulations, agent.seed)
+
+    @property
+    def game(self) -> SnakeGame:
+        game: SnakeGame = self.rules_with({})
+        return game
+
+    def rules_with(self, settings: Mapping[str, Any]) -> Any:
+        game = with_options(SnakeGame, {**settings, **self.options.given()})
+        game.initial()  # It refuses a size that is out of range.
+        return game
+
+    def play(self, agent: SnakeAgent, match: Match) -> Played:
         if agent.name == HUMAN:
             terminal.say("Each key is one step: arrows or w a s d, space for straight; q quits.")
-        steering = _Person() if agent.name == HUMAN else load_agent(agent.name)
+        steering = _Person() if agent.name == HUMAN else self.steering(agent)
         frames = islice(
             play(steering, self.size, agent.seed), match.max_moves and match.max_moves + 1
         )
         return Played(frames, self.usual_delay)
 
     def learned(self, config: Mapping[str, Any]) -> Self:
-        return self.with_defaults(SnakeOptions(config.get("size")))
+        return self.with_defaults(SnakeOptions(config.get("game", config).get("size")))
 
-    def training_overrides(self) -> Mapping[str, Any]:
-        return {"size": self.options.size}
+    def training_overrides(self, method: str) -> Mapping[str, Any]:
+        return {"size": self.options.size} if method == self.usual_method else {}
 
     def q_task(self) -> "QTask":
         from plywise.learning.dqn.snake import TASK  # pydantic is slow to import.

@@ -48,11 +48,12 @@ METHODS = (
     ),
     Method("dqn", "deep Q-learning", "plywise.learning.dqn.method", "q_task"),
 )
-"""A game's default is the first that fits it."""
 
 
 def methods_for(game: Description | type[Description]) -> list[Method]:
-    return [method for method in METHODS if hasattr(game, method.needs)]
+    """The default comes first."""
+    fitting = [method for method in METHODS if getattr(game, method.needs, None)]
+    return sorted(fitting, key=lambda method: method.name != game.usual_method)
 
 
 def train(
@@ -133,11 +134,12 @@ def settings_for(
     method: str | None = None,
 ) -> Settings:
     made = catalog.make(game)
+    chosen = choose_method(made, method)
     changes = {
-        **made.training_overrides(),
+        **made.training_overrides(chosen.name),
         **{k: v for k, v in (overrides or {}).items() if v is not None},
     }
-    return choose_method(made, method).code.settings(made, config, changes)  # type: ignore[no-any-return]
+    return chosen.code.settings(made, config, changes)  # type: ignore[no-any-return]
 
 
 def new_trainer(

@@ -19,12 +19,13 @@ GAME_VERBS = {
     "play": "Play a game, or watch an agent play it.",
     "eval": "Compare agents over many games.",
     "train": "Train an agent, into a run folder.",
+    "balance": "See how fair, long and deep a game is.",
 }
 OTHER_VERBS = {
     "studio": "Play, solve and train in a web page.",
     "resume": "Continue a training run.",
     "gtp": "Be a Go engine for a board program.",
-    "check": "Test your own two-player game.",
+    "check": "Test your own game.",
 }
 """Each verb's module has its `command`. If the verb takes a game, that makes one for the game."""
 

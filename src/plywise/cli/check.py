@@ -1,12 +1,19 @@
 """`plywise check`."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
 
 from plywise.catalog import twoplayer
 from plywise.catalog.options import option
 from plywise.cli import flags
 from plywise.errors import InputError
+from plywise.games.checking import Findings
+from plywise.games.compiling import slow_methods
+from plywise.games.slow_lines import slow_lines
+from plywise.games.twoplayer import PLACES
 from plywise.views import terminal
+from plywise.views.words import figure
 
 
 @dataclass(frozen=True)
@@ -17,19 +24,32 @@ class Checking(twoplayer.RuleOptions):
 
 
 def _check(asked: Checking) -> None:
-    """Test your own two-player game by random play, in plain Python and compiled."""
+    """Test your own game by random play, in plain Python and compiled."""
     if asked.game is None:
         raise InputError("name the game to check, as FILE.py:Class")
-    found = twoplayer.open_game(asked.game, asked.settings).check(asked.games, asked.seed)
-    draws = found.games - found.first_wins - found.second_wins
-    terminal.console.print(
-        f"{terminal.printable(asked.game)} passed: "
-        f"{found.games:,} random games, {found.moves:,} moves.\n"
-        f"Wins: first player {found.first_wins}, second player {found.second_wins}; draws {draws}. "
-        f"Whoever moved last won {found.last_mover_wins}.\n"
+    rules = twoplayer.open_game(asked.game, asked.settings)
+    found = rules.check(asked.games, asked.seed)
+    lines = [
+        f"{asked.game} passed: {found.games:,} random games, {found.moves:,} moves.",
+        _results(found),
         f"Optional methods: {', '.join(found.extras) or 'none'}.",
-        soft_wrap=True,
-    )
+    ]
+    if slow := slow_methods(rules.game):
+        lines.append(
+            f"\nIt runs, but slowly, with {', '.join(slow)} as plain Python. To compile it:"
+        )
+        lines += (
+            f"  {Path(file).name}, line {n}: {how}" for file, n, how in slow_lines(rules.game)
+        )
+    terminal.console.print(terminal.printable("\n".join(lines)), soft_wrap=True)
+
+
+def _results(found: Findings) -> str:
+    if found.returns:
+        low, middle, high = (figure(pick(found.returns)) for pick in (min, fmean, max))
+        return f"Returns: from {low} to {high}, and {middle} on average."
+    wins = ", ".join(f"{place} player {n}" for place, n in zip(PLACES, found.wins, strict=False))
+    return f"Wins: {wins}; draws {found.draws}. Whoever moved last won {found.last_mover_wins}."
 
 
 command = flags.command("check", _check, [Checking])

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
 from plywise import catalog
 from plywise.catalog.description import BEST, Agent, Match
 from plywise.catalog.options import CHARTS, Options, option
@@ -33,13 +31,8 @@ def command(name: str) -> flags.Command:
         names, games = list(dict.fromkeys(asked.agents or [BEST])), asked.games or kind.usual_games
         game = catalog.make(name, options.given()).as_learned_by([*names, *match.opponents()])
         agents, reports = [replace(agent, name=each) for each in names], []
-        columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-        hidden = not terminal.status.is_terminal
-        with Progress(
-            *columns, console=terminal.status, transient=True, disable=hidden, redirect_stdout=False
-        ) as bar:
-            task = bar.add_task("", total=games * len(agents))
-            for report in game.evaluate(agents, match, games, lambda: bar.advance(task)):
+        with terminal.counting(games * len(agents)) as count:
+            for report in game.evaluate(agents, match, games, count):
                 reports.append(report)
                 if printing.as_json:
                     terminal.print_json(report.as_json())
@@ -49,7 +42,7 @@ def command(name: str) -> flags.Command:
             from plywise.views.charts import comparison_chart  # Matplotlib is slow to import.
 
             with replacing(asked.plot) as draft:
-                comparison_chart(reports, next(iter(kind.measures))).savefig(draft)
+                comparison_chart(reports, next(iter(game.measures))).savefig(draft)
 
     groups = kind.option_type, Comparing, kind.agent_type, kind.match_type, flags.Printing
     return flags.command("eval", evaluate, groups, kind)

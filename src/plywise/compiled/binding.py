@@ -1,18 +1,19 @@
 """Compiling a kernel that serves any game, for one game.
 
-A game is a NamedTuple of settings with methods. Numba cannot cache a function that takes or
-closes over another function, so each pair of kernel and game gets an entry point of its own,
+To Numba a game is a tuple of its attributes, with methods. It cannot cache a function that takes
+or closes over another function, so each pair of kernel and game gets an entry point of its own,
 in which both are globals. The methods are then inlined, and the result is cached on disk.
 """
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial, wraps
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
+import numpy as np
 from numba import typeof, types
 from numba.core.caching import NullCache
 from numba.extending import (
@@ -26,7 +27,7 @@ from numba.extending import (
 
 from plywise.compiled.cache import cache_folder
 from plywise.compiled.jit import compile_into
-from plywise.compiled.sources import PACKAGE, digest, is_users, source_files, values_used
+from plywise.compiled.sources import PACKAGE, digest, is_users, names_in, source_files, values_used
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -38,18 +39,35 @@ AS_GAME: Any = None
 _FIRST_SEEN: dict[type, str] = {}
 
 
+class _Layout(NamedTuple):
+    """All that makes a game's type in Numba, but for the types of its fields."""
+
+    rules: type
+    fields: tuple[str, ...]
+    defaults: type
+    stand_ins: tuple[Any, ...]
+
+
 def generic(function: F) -> F:
     """Mark a kernel, or a part of one. It may not allocate, so it counts no references."""
     return cast(F, register_jitable(_nrt=False, error_model="numpy")(function))
 
 
-def bind(kernel: Callable[Concatenate[Any, P], R], game: Any, defaults: type) -> Callable[P, R]:
+def bind(
+    kernel: Callable[Concatenate[Any, P], R],
+    game: Any,
+    defaults: type,
+    stand_ins: tuple[Any, ...] = (),
+    more_fields: Mapping[str, Any] | None = None,
+) -> Callable[P, R]:
     """`kernel` as machine code, with `game` as its first argument.
 
-    The class `defaults` supplies the methods that the game lacks.
+    The class `defaults` supplies the methods that the game lacks, and `stand_ins` replace its own.
     """
+    fields = {**_fields_of(game), **(more_fields or {})}
+    layout = _Layout(type(game), tuple(fields), defaults, stand_ins)
     # A plain tuple keeps the user's class out of Numba's pickled cache index.
-    return partial(_specialise(kernel, cast(Any, type(game)), defaults), tuple(game))
+    return partial(_specialise(kernel, layout), tuple(fields.values()))
 
 
 def pin(bound: Callable[P, R], *example: P.args, **_: P.kwargs) -> Callable[P, R]:
@@ -57,9 +75,9 @@ def pin(bound: Callable[P, R], *example: P.args, **_: P.kwargs) -> Callable[P, R
 
     Every call must give exactly the types of `example`.
     """
-    dispatcher, (fields,) = cast(Any, bound).func, cast(Any, bound).args
-    entry = dispatcher.compile((typeof(fields), typeof(example)))
-    return cast(Callable[P, R], lambda *args: entry(fields, args))
+    given: Any = bound
+    entry = given.func.compile((typeof(given.args[0]), typeof(example)))
+    return cast(Callable[P, R], lambda *args: entry(given.args[0], args))
 
 
 def adopt(rules: type) -> None:
@@ -85,9 +103,39 @@ def is_stale(rules: type) -> bool:
 def version_of(rules: type) -> str:
     """A digest of all that the rules are compiled from. It travels with a pickled class."""
     if VERSION not in vars(rules):
-        values = [] if _is_built_in(rules) else values_used(_methods(rules))
+        values = [] if is_built_in(rules) else values_used(_methods(rules))
         setattr(rules, VERSION, digest(_files_of(rules), [rules.__qualname__, *values]))
     return str(getattr(rules, VERSION))
+
+
+def version_for(game: Any, user: Any, *more: object) -> str:
+    """A digest of all that decides whether the function `user` can compile a game's rules."""
+    kinds = {name: str(typeof(value)) for name, value in _fields_of(game).items()}
+    return digest(_files_of(user), [version_of(type(game)), repr(kinds), *more])
+
+
+def is_typable(value: Any) -> bool:
+    """Whether compiled code can read it. A list or a set would be copied at every call."""
+    if isinstance(value, tuple):
+        return all(map(is_typable, value))
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind in "biuf"
+    if isinstance(value, int):
+        return -(2**63) <= value < 2**64
+    return value is None or isinstance(value, float | str | np.number | np.bool_)
+
+
+def _fields_of(game: Any) -> dict[str, Any]:
+    """Its attributes, with those of its class and the properties that its methods may read."""
+    own = getattr(game, "_fields", None) or getattr(game, "__dict__", ())
+    names = [*own, *sorted(_names_read(cast(Any, type(game))))]
+    return {name: v for name in names if is_typable(v := getattr(game, name, _fields_of))}
+
+
+@cache
+def _names_read(rules: type) -> set[str]:
+    read = set().union(*(names_in(method.__code__) for method in _methods(rules)))
+    return {name for name in read if not name.startswith("__")}
 
 
 @cache
@@ -96,10 +144,16 @@ def _make_callable(helper: Any) -> None:
 
 
 def _methods(rules: type) -> list[Any]:
-    return [method for _, method in inspect.getmembers(rules, inspect.isfunction)]
+    return list(_named_methods(rules).values())
 
 
-def _is_built_in(rules: type) -> bool:
+def _named_methods(rules: type) -> dict[str, Any]:
+    """Without those that Python writes for a NamedTuple or a dataclass."""
+    found = inspect.getmembers(rules, inspect.isfunction)
+    return {n: f for n, f in found if f.__module__ != "collections" and not n.startswith("__")}
+
+
+def is_built_in(rules: type) -> bool:
     return rules.__module__.startswith("plywise.")
 
 
@@ -108,32 +162,33 @@ def _entry(fields: tuple[Any, ...], *args: Any) -> Any:
 
 
 @cache
-def _specialise(kernel: Any, rules: type, defaults: type) -> Any:
-    name, as_game = _teach_numba(rules, defaults)
+def _specialise(kernel: Any, layout: _Layout) -> Any:
+    name, as_game = _teach_numba(layout)
     entry = FunctionType(_entry.__code__, globals() | {"KERNEL": kernel, "AS_GAME": as_game})
     entry.__qualname__ = f"{kernel.__name__}_{name}"  # It names the cache file.
-    files = set().union(*map(_files_of, (kernel, defaults, bind)))
-    folder = cache_folder(f"{kernel.__module__}-{rules.__name__}", digest(files, [name]))
+    files = set().union(*map(_files_of, (kernel, layout.defaults, bind, *layout.stand_ins)))
+    folder = cache_folder(f"{kernel.__module__}-{layout.rules.__name__}", digest(files, [name]))
     return compile_into(folder, entry, _nrt=False)
 
 
 @cache
-def _teach_numba(rules: type, defaults: type) -> tuple[str, Any]:
+def _teach_numba(layout: _Layout) -> tuple[str, Any]:
     """Give the game a Numba type that has its methods. Returns a name, and a cast to that type."""
-    if not (built_in := _is_built_in(rules)):
+    rules, stand_ins = layout.rules, {each.__name__: each for each in layout.stand_ins}
+    if not (built_in := is_built_in(rules)):
         adopt(rules)
     # Symbols carry the bare class name, so two cached games called Nim would share code.
-    name = f"{rules.__name__}_{version_of(rules)[:12]}"
-    complete = type(name, (rules, defaults), {"__slots__": ()})
+    name = f"{rules.__name__}_{digest((), [version_of(rules), layout.fields, *stand_ins])[:12]}"
+    complete = type(name, (tuple,), {"_fields": layout.fields})
     # Numba omits `self` from a call if its type is false, as that of an empty tuple would be.
     game_type = type(name, (types.NamedTuple,), {"__bool__": lambda _: True})
     register_model(game_type)(models.TupleModel)
 
     # A user's rules may allocate, and a slip in them must not write over the tree.
     options = {"_nrt": not built_in, "boundscheck": None if built_in else True}
-    for attribute, method in inspect.getmembers(complete, inspect.isfunction):
-        if method.__module__ != "collections" and not attribute.startswith("__"):
-            overload_method(game_type, attribute, strict=False, jit_options=options)(_find(method))
+    methods = _named_methods(layout.defaults) | _named_methods(rules) | stand_ins
+    for attribute, method in methods.items():
+        overload_method(game_type, attribute, strict=False, jit_options=options)(_find(method))
 
     def as_game(_: Any, fields: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:

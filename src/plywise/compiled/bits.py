@@ -3,14 +3,19 @@
 Words are signed, because Numba turns a mix of signed and unsigned integers into a float.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
+import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import infer_global, make_concrete_template
 from numba.extending import lower_builtin
 
 WORD = 2**64 - 1
+
+wide = cast(Callable[[Any], int], np.int64)
+"""A narrower integer as a word. In compiled code, `int` leaves it as it is."""
 
 
 def signed(bits: int) -> int:

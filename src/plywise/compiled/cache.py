@@ -12,6 +12,7 @@ import pickle
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -47,30 +48,49 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        file = self._file(signature, context.codegen())
-        with suppress(OSError):
-            data = file.read_bytes()
-            if data[:CHECKSUM_BYTES] == _checksum(file, code := data[CHECKSUM_BYTES:]):
-                _mark_as_used(self._folder)
-                return compiler.CompileResult._rebuild(
-                    context, *_Unpickler(io.BytesIO(code)).load()
-                )
-        return None
+        if (code := _read(self._file(signature, context.codegen()))) is None:
+            return None
+        return compiler.CompileResult._rebuild(context, *_Unpickler(io.BytesIO(code)).load())
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if result.lifted or result.library.has_dynamic_globals:
             return  # It holds addresses in this process.
-        file, code = self._file(signature, result.codegen), serialize.dumps(result._reduce())
-        with suppress(OSError, WriteError):
-            is_new = not self._folder.exists()
-            self._folder.mkdir(parents=True, exist_ok=True)
-            write_file(file, _checksum(file, code) + code)
-            if is_new:
-                prune(self._folder.parents[1])
+        _write(self._file(signature, result.codegen), serialize.dumps(result._reduce()))
 
     def _file(self, signature: Any, codegen: Any) -> Path:
         key = self._function, signature, codegen.magic_tuple(), TOOLS, numba.config.BOUNDSCHECK
-        return self._folder / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}{SUFFIX}"
+        return _file_for(self._folder, key)
+
+
+def remembered(label: str, version: str, find: Callable[[], str]) -> str:
+    """A finding about some code, such as that it cannot be compiled, which is slow to repeat."""
+    file = _file_for(cache_folder(label, version), TOOLS)
+    if (known := _read(file)) is not None:
+        return known.decode()
+    _write(file, (found := find()).encode())
+    return found
+
+
+def _file_for(folder: Path, key: object) -> Path:
+    return folder / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}{SUFFIX}"
+
+
+def _read(file: Path) -> bytes | None:
+    with suppress(OSError):
+        data = file.read_bytes()
+        if data[:CHECKSUM_BYTES] == _checksum(file, code := data[CHECKSUM_BYTES:]):
+            _mark_as_used(file.parent)
+            return code
+    return None
+
+
+def _write(file: Path, code: bytes) -> None:
+    with suppress(OSError, WriteError):
+        is_new = not file.parent.exists()
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_file(file, _checksum(file, code) + code)
+        if is_new:
+            prune(file.parents[2])
 
 
 class _Unpickler(pickle.Unpickler):

@@ -75,7 +75,7 @@ def _used_by(value: Any) -> Iterator[Any]:
     elif is_jitted(value):
         yield value.py_func
     elif inspect.isfunction(value) and is_users(value):
-        names = sorted(_names_in(value.__code__))
+        names = sorted(names_in(value.__code__))
         direct = [value.__globals__[name] for name in names if name in value.__globals__]
         direct += [cell.cell_contents for cell in value.__closure__ or ()]
         yield from (*direct, value.__defaults__)
@@ -91,8 +91,8 @@ def _attributes(values: Iterable[Any], names: list[str], seen: set[str]) -> Iter
             yield from _attributes(inner, names, seen)
 
 
-def _names_in(code: CodeType) -> set[str]:
-    inner = (_names_in(part) for part in code.co_consts if isinstance(part, CodeType))
+def names_in(code: CodeType) -> set[str]:
+    inner = (names_in(part) for part in code.co_consts if isinstance(part, CodeType))
     return set(code.co_names).union(*inner)
 
 

@@ -3,29 +3,34 @@
 import inspect
 import warnings
 from collections import Counter
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
-from plywise.compiled.binding import generic
+from plywise import CHANCE
 from plywise.errors import InputError
-from plywise.games.compile_errors import explain_compile_error
+from plywise.games.callouts import buffers_for
+from plywise.games.compiling import compiled, probe
 from plywise.games.loading import place_of
+from plywise.games.position import SHORTEST_LIMIT, Position, step_name, winners
 from plywise.games.symmetry_check import symmetry_fault
 from plywise.games.twoplayer import (
     LONGEST_LIMIT,
+    MOST_PLAYERS,
     Appearance,
     Extras,
     Game,
     Mask,
-    Planes,
-    Position,
     State,
-    compiled,
+    events_of,
+    for_each_player,
+    players_of,
 )
 
+SUM_TOLERANCE = 1e-6
+ALWAYS_THE_SAME = "must always give the same result; leave dice and the like to CHANCE"
 MOST_ACTIONS = 32_767
 REQUIRED, OPTIONAL = (
     {name: method for name, method in vars(source).items() if not name.startswith("_")}
@@ -38,9 +43,12 @@ class Findings(NamedTuple):
 
     games: int
     moves: int
-    first_wins: int
-    second_wins: int
+    wins: list[int]
+    """For each seat."""
+    draws: int
     last_mover_wins: int
+    returns: list[float]
+    """A lone player's."""
     extras: list[str]
 
 
@@ -49,31 +57,35 @@ def check_game(game: Game, file: str, games: int, seed: int = 0) -> Findings:
     checker = _Checker(game, file, np.random.default_rng(seed))
     checker.check_definition()
     lines = [checker.play() for _ in range(games)]
-    finished = [line for line in lines if line[-1].is_over]
-    checker.require(finished, "outcome", f"ended no random game in {LONGEST_LIMIT:,} moves")
+    finished, players = [line for line in lines if line[-1].is_over], players_of(game)
+    cause = f"ended no random game in {LONGEST_LIMIT:,} moves"
+    checker.require(finished or players == 1, "outcome", cause)
     for line in lines:
         checker.check_symmetries(line)
         checker.check_compiled(line)
-    tally: Counter[str] = Counter()
-    for line in finished:
-        tally["first"] += line[-1].result(0) > 0
-        tally["second"] += line[-1].result(1) > 0
-        tally["last"] += line[-1].result(line[-2].to_play) > 0
-    moves = sum(len(line[-1].moves) for line in lines)
-    extras = [name for name in OPTIONAL if hasattr(game, name)]
-    return Findings(games, moves, tally["first"], tally["second"], tally["last"], extras)
+    won = [winners(line[-1].payoffs()) for line in finished]
+    last = [[each.to_play for each in line[:-1] if not each.is_chance][-1:] for line in finished]
+    return Findings(
+        games,
+        sum(line[-1].length for line in lines),
+        [sum(seat in seats for seats in won) for seat in range(players)],
+        games - sum(map(bool, won)),
+        sum(bool(set(mover) & set(seats)) for mover, seats in zip(last, won, strict=True)),
+        [line[-1].total for line in lines] if players == 1 else [],
+        [name for name in OPTIONAL if hasattr(game, name)],
+    )
 
 
 class _Checker:
     def __init__(self, game: Any, file: str, rng: np.random.Generator) -> None:
         self.game, self.file, self.rng = game, file, rng
-        self.moves: tuple[int, ...] = ()
+        self.history: tuple[int, ...] = ()
 
     def fault(self, method: str, cause: str, place: str = "") -> InputError:
         if not place and (code := getattr(getattr(self.game, method, None), "__code__", None)):
             place = f"{self.file}, line {code.co_firstlineno}"
-        names = [self.game.move_name(action) for action in self.moves[:40]]
-        moves = ",".join(names) + (",..." if len(self.moves) > 40 else "")
+        names = [step_name(self.game, step) for step in self.history[:40]]
+        moves = ",".join(names) + (",..." if len(self.history) > 40 else "")
         when = f" (after the moves {moves})" if moves else ""
         return InputError(f"{place or self.file}: {method} {cause}{when}")
 
@@ -110,23 +122,47 @@ class _Checker:
         self.require(counted, "num_actions", f"must return 1 to {MOST_ACTIONS:,}, not {actions!r}")
         sized = isinstance(shape, tuple) and all(_is_whole(side) and side > 0 for side in shape)
         self.require(sized and len(shape) == 3, "planes_shape", "must be (planes, rows, columns)")
-        start, again = self.call("initial"), self.call("initial")
-        is_flat = isinstance(start, np.ndarray) and start.ndim == 1 and start.dtype.kind in "iuf"
-        self.require(is_flat, "initial", "must return a flat NumPy array of numbers")
-        self.require(not np.shares_memory(start, again), "initial", "must return a new array")
-        self.require(np.array_equal(start, again), "initial", "must always give the same start")
-        names = [self.call("move_name", action) for action in range(actions)]
+        self.check_players()
+        given, again = self.call("initial"), self.call("initial")
+        is_flat = isinstance(given, np.ndarray | list | tuple) and all(map(_is_number, given))
+        is_flat = is_flat and len(given) > 0 and np.array(given).dtype.kind in "iuf"
+        self.require(is_flat, "initial", "must return a flat list or NumPy array of numbers")
+        self.require(np.array_equal(given, again), "initial", ALWAYS_THE_SAME)
+        self.check_names("move_name", "moves", actions)
+        if hasattr(self.game, "event_name"):
+            self.check_names("event_name", "events", events_of(self.game))
+        if hasattr(self.game, "appearance"):
+            self.check_appearance(np.array(given), actions)
+
+    def check_players(self) -> None:
+        has = partial(hasattr, self.game)
+        players = self.call("num_players") if has("num_players") else 2
+        counted = _is_whole(players) and 1 <= players <= MOST_PLAYERS
+        self.require(counted, "num_players", f"must return 1 to {MOST_PLAYERS}, not {players!r}")
+        cause = "is missing; three or more players need `def payoffs(self, state, out)`"
+        self.require(players < 3 or has("payoffs"), "payoffs", cause)
+        cause = "is for two players with no chance"
+        is_plain = players == 2 and not has("num_events")
+        self.require(is_plain or not has("territory"), "territory", cause)
+        if has("num_events"):
+            events = self.call("num_events")
+            counted = _is_whole(events) and 0 <= events <= MOST_ACTIONS
+            cause = f"must return 0 to {MOST_ACTIONS:,}, not {events!r}"
+            self.require(counted, "num_events", cause)
+
+    def check_names(self, method: str, things: str, count: int) -> None:
+        names = [self.call(method, number) for number in range(count)]
         for name in names:
             is_typable = isinstance(name, str) and name == name.strip() != "" and "," not in name
-            self.require(is_typable, "move_name", f"must be text without a comma, not {name!r}")
-        name, uses = Counter(names).most_common(1)[0]
-        self.require(uses == 1, "move_name", f"calls {uses} different moves {name!r}")
-        if hasattr(self.game, "appearance"):
-            self.check_appearance(start, actions)
+            self.require(is_typable, method, f"must be text without a comma, not {name!r}")
+        for name, uses in Counter(names).most_common(1):
+            self.require(uses == 1, method, f"calls {uses} different {things} {name!r}")
 
     def check_appearance(self, start: State, actions: int) -> None:
         looks = self.call("appearance")
         self.require(isinstance(looks, Appearance), "appearance", "must return an Appearance")
+        is_named = len(looks.sides) in (0, players_of(self.game))
+        self.require(is_named, "appearance", "needs a name for each side, or none")
         if looks.style != "text":
             rows = looks.rows(start) if looks.rows else []
             widths, marks = {len(row) for row in rows}, set("".join(rows))
@@ -139,32 +175,67 @@ class _Checker:
 
     def play(self) -> list[Position]:
         line = [Position.start(self.game)]
-        while (legal := self.examine(line[-1])).any() and len(line) <= LONGEST_LIMIT:
-            position, action = line[-1], int(self.rng.choice(np.flatnonzero(legal)))
-            state, name = position.state.copy(), self.game.move_name(action)
-            self.call("step", state, action)
-            changed = not np.array_equal(state, position.state)
-            self.require(changed, "step", f"must change the state in place, but {name} did not")
-            line.append(Position(self.game, state, (*position.moves, action)))
+        limit = SHORTEST_LIMIT if players_of(self.game) == 1 else LONGEST_LIMIT
+        self.examine(position := line[0])
+        while not position.is_over and position.length < limit:
+            self.check_step(position, action := position.draw_one(self.rng))
+            line.append(position := position.after(action))
+            self.examine(position)
+            is_stuck = position.events > LONGEST_LIMIT * (1 + position.length)
+            self.require(not is_stuck, "to_play", "never stops giving CHANCE")
         self.require(len(line) > 1, "outcome", "says that the game is over at the start")
+        self.history = line[1].history
+        changes = any(not np.array_equal(line[0].state, each.state) for each in line)
+        self.require(changes, "step", "must change the state in place")
         return line
 
-    def examine(self, position: Position) -> Mask:
-        """Check one position, and return its legal moves."""
-        self.moves, state = position.moves, position.state
+    def check_step(self, position: Position, action: int) -> None:
+        state, again = position.state.copy(), position.state.copy()
+        reward = self.call("step", state, action)
+        is_same = np.array_equal(reward, self.call("step", again, action))
+        self.require(is_same and np.array_equal(state, again), "step", ALWAYS_THE_SAME)
+        if players_of(self.game) == 1:
+            is_reward = reward is None or (_is_number(reward) and np.isfinite(reward))
+            self.require(is_reward, "step", f"must return a number or nothing, not {reward!r:.40}")
+        elif hasattr(self.game, "num_players") or hasattr(self.game, "num_events"):
+            cause = "returned a reward, which only a game for one has; use outcome or payoffs"
+            self.require(not (_is_number(reward) and reward), "step", cause)
+        else:
+            cause = f"must change the state in place, but {position.name_of(action)} did not"
+            self.require(not np.array_equal(state, position.state), "step", cause)
+
+    def examine(self, position: Position) -> None:
+        self.history, state, players = position.history, position.state, players_of(self.game)
         player, outcome = self.read("to_play", state), self.read("outcome", state)
-        self.require(
-            _is_whole(player) and player in (0, 1), "to_play", f"gave {player}, not 0 or 1"
-        )
-        is_pair = isinstance(outcome, tuple) and len(outcome) == 2
-        is_pair = is_pair and all(
-            isinstance(part, int | float | np.number | np.bool_) for part in outcome
-        )
+        seats = {1: "0", 2: "0 or 1"}.get(players, f"0 to {players - 1}")
+        is_seat = _is_whole(player) and (player == CHANCE or 0 <= player < players)
+        self.require(is_seat, "to_play", f"gave {player}, not {seats}")
+        is_pair = isinstance(outcome, tuple) and len(outcome) == 2 and all(map(_is_number, outcome))
         self.require(is_pair, "outcome", f"must return (is it over, value), not {outcome!r}")
-        self.require(abs(outcome[1]) <= 1, "outcome", f"gave {outcome[1]}, outside -1 to 1")
+        self.require(np.isfinite(outcome[1]), "outcome", f"gave {outcome[1]}")
+        if players == 2 and not hasattr(self.game, "payoffs"):
+            self.require(abs(outcome[1]) <= 1, "outcome", f"gave {outcome[1]}, outside -1 to 1")
+            cause = "gave CHANCE at the end, where it must say whose value outcome gives"
+            self.require(not (outcome[0] and player == CHANCE), "to_play", cause)
         self.require(isinstance(self.read("draw", state), str), "draw", "must return text")
-        if outcome[0]:
-            return position.legal()
+        if outcome[0] and hasattr(self.game, "payoffs"):
+            self.read("payoffs", state, payoffs := np.zeros(players))
+            is_fit = (abs(payoffs) <= 1).all() or (players == 1 and np.isfinite(payoffs[0]))
+            self.require(is_fit, "payoffs", f"gave {payoffs.tolist()}, outside -1 to 1")
+        elif not outcome[0]:
+            (self.examine_chances if player == CHANCE else self.examine_moves)(position)
+
+    def examine_chances(self, position: Position) -> None:
+        for name, form in (("num_events", "self"), ("chances", "self, state, out")):
+            cause = f"is missing, but to_play gave CHANCE; add `def {name}({form})`"
+            self.require(hasattr(self.game, name), name, cause)
+        self.read("chances", position.state, chances := np.zeros(events_of(self.game)))
+        self.require(not (chances < 0).any(), "chances", "gave a probability below 0")
+        total = chances.sum()
+        self.require(abs(total - 1) <= SUM_TOLERANCE, "chances", f"add up to {total:.7g}, not 1")
+
+    def examine_moves(self, position: Position) -> None:
+        state, player = position.state, position.to_play
         planes = np.zeros(self.game.planes_shape(), np.float32)
         self.read("observe", state, planes)
         self.require(np.isfinite(planes).all(), "observe", "gave a NaN or an infinity")
@@ -182,7 +253,6 @@ class _Checker:
             ]
             wins = any(end.result(player) > 0 for end in ends)
             self.require(wins, "can_win", "is true, but no move wins at once")
-        return legal
 
     def mask(self, method: str, state: State) -> Mask:
         low, high = (np.full(self.game.num_actions(), fill) for fill in (False, True))
@@ -193,7 +263,7 @@ class _Checker:
         return low
 
     def check_symmetries(self, line: list[Position]) -> None:
-        self.moves, shape = (), self.game.planes_shape()
+        self.history, shape = (), self.game.planes_shape()
         pairs = self.call("symmetries") if hasattr(self.game, "symmetries") else []
         form = "must return a list of (an order of the cells, an order of the actions)"
         self.require(isinstance(pairs, list | tuple), "symmetries", form)
@@ -203,43 +273,36 @@ class _Checker:
             self.require(orders == whole, "symmetries", form)
         symmetries = [(np.ravel(cells), np.ravel(actions)) for cells, actions in pairs]
         if fault := symmetry_fault(line, symmetries):
-            self.moves = fault.moves
+            self.history = fault.history
             raise self.fault("symmetries", f"is wrong in {fault.cause}")
 
     def check_compiled(self, line: list[Position]) -> None:
+        try_step = compiled(probe, self.game)
         for position, following in pairwise(line):
-            self.moves = position.moves
-            state, legal, planes = position.state.copy(), position.legal(), position.planes()
-            seen, mask = np.zeros_like(planes), ~legal
-            try:
-                end = compiled(_probe, self.game)(state, following.moves[-1], mask, seen)
-            except (NumbaError, UnsupportedBytecodeError, TypeError, ValueError) as error:
-                raise InputError(explain_compile_error(error, self.file)) from error
-            value = following.result(following.to_play) * following.is_over
+            self.history, step = position.history, following.history[-1]
+            given = buffers_for(self.game)._replace(state=position.state.copy())
+            with warnings.catch_warnings(action="ignore"):
+                player, over, reward = try_step(given, max(step, ~step))
+            exactly = partial(np.allclose, rtol=1e-9 * (given.state.dtype.kind == "f"))
+            payoffs = for_each_player(self.game, given.payoffs)
             for method, same in {
-                "legal": np.array_equal(mask, legal),
-                "observe": np.allclose(seen, planes, atol=1e-5),
-                "step": np.allclose(state, following.state, rtol=1e-9 * (state.dtype.kind == "f")),
-                "outcome": np.allclose(end, (following.to_play, following.is_over, value)),
+                "legal": np.array_equal(given.mask, position.legal()),
+                "chances": np.allclose(given.chances, position.chances()),
+                "observe": position.is_chance
+                or np.allclose(given.planes, position.planes(), atol=1e-5),
+                "step": exactly(given.state, following.state)
+                and np.isclose(position.score + reward * (len(payoffs) == 1), following.score),
+                "to_play": player == following.to_play,
+                "outcome": over == following.is_over
+                and (not over or np.allclose(payoffs, following.payoffs())),
             }.items():
                 cause = "acts differently once compiled; look for chance, overflow or a global"
                 self.require(same, method, cause)
 
 
-@generic
-def _probe(game: Any, state: State, action: int, mask: Mask, planes: Planes) -> Any:
-    """Use every compiled method as the search and the trainer do."""
-    if action < 0:  # Never so: this part has only to compile.
-        game.candidates(state, mask)
-        game.vary(state, action)
-        planes[0, 0, 0] = game.territory(state, planes[0]) + game.can_win(state)
-        mask[game.random_move(state, action)] = False
-    game.legal(state, mask)
-    game.observe(state, planes)
-    game.step(state, action)
-    over, value = game.outcome(state)
-    return game.to_play(state), over, value if over else 0.0
-
-
 def _is_whole(number: object) -> bool:
     return isinstance(number, int | np.integer)
+
+
+def _is_number(number: object) -> bool:
+    return isinstance(number, int | float | np.number | np.bool_)

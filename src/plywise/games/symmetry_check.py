@@ -8,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plywise.games.twoplayer import Position, Symmetry
+from plywise.games.position import Position
+from plywise.games.twoplayer import Symmetry
 
+MOST_IMAGES, FOLLOWED_EVENTS = 1024, 12
 MOST_BOARDS = 4
 MOST_OTHER_NUMBERS = 32
 """A state is searched for that many boards in a row, after that many other numbers."""
@@ -17,14 +19,14 @@ MOST_OTHER_NUMBERS = 32
 
 class Fault(NamedTuple):
     cause: str
-    moves: tuple[int, ...]
+    history: tuple[int, ...]
 
 
 def symmetry_fault(line: Sequence[Position], symmetries: Sequence[Symmetry]) -> Fault | None:
     """A symmetry need not keep the start: in Othello, a quarter turn does not."""
     start, untested = line[0], []
     for number, symmetry in enumerate(symmetries, 1):
-        if _shows(start, start, symmetry[0]):
+        if start.is_chance or _shows(start, start, symmetry[0]):
             faults = [_replay(line, start, symmetry)]
         else:
             faults = [_replay(line, image, symmetry) for image in _images(start, symmetry[0])]
@@ -57,14 +59,28 @@ def _images(start: Position, cells: NDArray[np.int64]) -> Iterator[Position]:
 
 
 def _replay(line: Sequence[Position], image: Position, symmetry: Symmetry) -> Fault | None:
-    cells, actions = symmetry
+    """A symmetry says nothing of events, so after one, each event's position may be the image."""
+    (cells, actions), images = symmetry, [image]
     for position, following in pairwise(line):
-        if not np.array_equal(image.legal(), position.legal()[actions]):
-            return Fault("the image has other legal moves", position.moves)
-        if not _shows(image, position, cells):
-            return Fault("the image has other planes", position.moves)
-        image = image.after(int(actions.argsort()[following.moves[-1]]))
-    end = line[-1]
-    if image.is_over != end.is_over or (end.is_over and image.result(0) != end.result(0)):
-        return Fault("the image has other results", end.moves)
+        if position.is_chance:
+            images = [
+                each.after(event) for each in images if each.is_chance for event in each.options()
+            ]
+            if len(images) > MOST_IMAGES or following.events > FOLLOWED_EVENTS:
+                return None
+            continue
+        images = [
+            each for each in images if np.array_equal(each.legal(), position.legal()[actions])
+        ]
+        if not images:
+            return Fault("the image has other legal moves", position.history)
+        if not (images := [each for each in images if _shows(each, position, cells)]):
+            return Fault("the image has other planes", position.history)
+        images = [each.after(int(actions.argsort()[following.history[-1]])) for each in images]
+    if not any(_ending(each) == _ending(line[-1]) for each in images):
+        return Fault("the image has other results", line[-1].history)
     return None
+
+
+def _ending(position: Position) -> tuple[object, ...]:
+    return position.score, *(position.payoffs() if position.is_over else ())

@@ -1,21 +1,15 @@
-"""What the search needs from a two-player game of perfect information."""
+"""What the search needs from a game: one to eight players, who take turns and see everything."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, Protocol, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plywise.compiled.binding import bind, generic
-from plywise.errors import InputError
-
-P = ParamSpec("P")
-R = TypeVar("R")
-
-SHORTEST_LIMIT, LONGEST_LIMIT = 1_000, 10_000
-LIMIT_IN_RANDOM_GAMES = 10
+PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+MOST_PLAYERS = len(PLACES)
+LONGEST_LIMIT = 10_000
+"""Moves, after which a random game is taken never to end."""
 
 State = NDArray[Any]
 """A whole position, as a flat array of numbers."""
@@ -26,7 +20,7 @@ Symmetry = tuple[NDArray[np.int64], NDArray[np.int64]]
 
 
 class Game(Protocol):
-    """A NamedTuple of settings, with these methods. `Extras` has the optional ones."""
+    """Any class with these methods. `Extras` has the optional ones."""
 
     def num_actions(self) -> int:
         """Moves are numbered from 0 up to this."""
@@ -37,11 +31,11 @@ class Game(Protocol):
     def legal(self, state: State, out: Mask) -> None:
         """Set every entry of `out`: true for a legal move. Compiled."""
 
-    def step(self, state: State, action: int) -> None:
-        """Play a legal move, in place. Compiled."""
+    def step(self, state: State, action: int) -> float | None:
+        """Play a legal move or an event, in place. A lone player may get a reward. Compiled."""
 
     def to_play(self, state: State) -> int:
-        """0 or 1. A player may move twice running. Compiled."""
+        """A player, from 0, or `CHANCE`. A player may move twice running. Compiled."""
 
     def outcome(self, state: State) -> tuple[bool, float]:
         """Whether the game is over, and then its value, −1 to 1, for `to_play`. Compiled."""
@@ -64,7 +58,8 @@ class Appearance(NamedTuple):
 
     style: Literal["text", "stones", "discs"] = "text"
     """Action `i` of `stones` is point `i` of a square, and of `discs` it is column `i`."""
-    sides: tuple[str, str] = ("The first player", "The second player")
+    sides: tuple[str, ...] = ()
+    """Each player's name."""
     rows: Callable[[State], list[str]] | None = None
     """The board from the top: `X` for the first player, `O` for the second, and `.`."""
 
@@ -73,6 +68,26 @@ class Extras:
     """The optional methods, as they act when a game leaves them out."""
 
     __slots__ = ()
+
+    def num_players(self) -> int:
+        """From 1 to 8. Plain Python."""
+        return 2
+
+    def num_events(self) -> int:
+        """What chance can do is numbered from 0 up to this. Plain Python."""
+        return 0
+
+    def chances(self, state: State, out: NDArray[np.float64]) -> None:
+        """On chance's turn: fill `out`, which arrives as zeros, with each event's probability."""
+
+    def event_name(self, event: int) -> str:
+        """What people call the event. Plain Python."""
+        return str(event)
+
+    def payoffs(self: Any, state: State, out: NDArray[np.float64]) -> None:
+        """At the end: each player's value, from −1 to 1. This one gives only the first's."""
+        value = self.outcome(state)[1]
+        out[0] = -value if self.to_play(state) == 1 else value
 
     def symmetries(self) -> list[Symmetry]:
         """The rearrangements of the planes that leave the game the same. Plain Python."""
@@ -103,32 +118,38 @@ class Extras:
         return Appearance()
 
 
+def players_of(game: Game) -> int:
+    return int(game.num_players()) if hasattr(game, "num_players") else 2
+
+
+def events_of(game: Game) -> int:
+    return int(game.num_events()) if hasattr(game, "num_events") else 0
+
+
+def event_name(game: Game, event: int) -> str:
+    return str(game.event_name(event) if hasattr(game, "event_name") else event)
+
+
+def value_count(game: Game) -> int:
+    """How many numbers value a position. Without `payoffs`, the first player's says it all."""
+    return players_of(game) if hasattr(game, "payoffs") else 1
+
+
+def for_each_player(game: Game, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(..., players), from (..., `value_count`)."""
+    is_duel = values.shape[-1] < players_of(game)
+    return (values * np.array([1, -1]) if is_duel else values) + 0.0  # Not −0.
+
+
+def start_of(game: Game) -> State:
+    return np.array(game.initial())
+
+
 def appearance_of(game: Game) -> Appearance:
-    return getattr(game, "appearance", Appearance)()
-
-
-class GameKey:
-    """For caches. As tuples, games of two classes may be equal, and some have no hash."""
-
-    def __init__(self, game: Game) -> None:
-        self.game, self._identity = game, (type(game), repr(game))
-
-    def __hash__(self) -> int:
-        return hash(self._identity)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, GameKey) and self._identity == other._identity
-
-
-def compiled(kernel: Callable[Concatenate[Any, P], R], game: Game) -> Callable[P, R]:
-    """A kernel that serves any game, as machine code for this one."""
-    return bind(kernel, game, Extras)
-
-
-@generic
-def observe_all(game: Any, states: State, out: Planes) -> None:
-    for index in range(len(states)):
-        game.observe(states[index], out[index])
+    looks: Appearance = getattr(game, "appearance", Appearance)()
+    count = players_of(game)
+    names = [f"The {place} player" for place in PLACES[:count]] if count > 1 else ["The player"]
+    return looks if looks.sides else looks._replace(sides=tuple(names))
 
 
 def moves_are_cells(game: Game) -> bool:
@@ -153,82 +174,3 @@ def square_symmetries(size: int, other_actions: int = 0) -> list[Symmetry]:
     others = size * size + np.arange(other_actions)
     orders = [np.rot90(side, turns).ravel() for side in (grid, grid.T) for turns in range(4)]
     return [(cells, np.concatenate([cells, others])) for cells in orders]
-
-
-@dataclass(frozen=True, eq=False)
-class Position:
-    """A game in progress, for plain Python. Playing a move gives a new position."""
-
-    game: Game
-    state: State
-    moves: tuple[int, ...] = ()
-
-    @classmethod
-    def start(cls, game: Game) -> Self:
-        return cls(game, game.initial())
-
-    @property
-    def to_play(self) -> int:
-        return int(self.game.to_play(self.state))
-
-    @property
-    def is_over(self) -> bool:
-        return bool(self.game.outcome(self.state)[0])
-
-    @property
-    def is_too_long(self) -> bool:
-        """Whether the game is to be called a draw, since it may never end."""
-        return is_too_long(self.game, len(self.moves))
-
-    def result(self, player: int) -> float:
-        """The finished game's value for `player`."""
-        value = float(self.game.outcome(self.state)[1])
-        return value if player == self.to_play else -value
-
-    def legal(self) -> Mask:
-        mask = np.zeros(self.game.num_actions(), np.bool_)
-        if not self.is_over:
-            self.game.legal(self.state, mask)
-        return mask
-
-    def planes(self) -> Planes:
-        planes = np.zeros(self.game.planes_shape(), np.float32)
-        self.game.observe(self.state, planes)
-        return planes
-
-    def after(self, action: int) -> Self:
-        """The position after a move that is known to be legal."""
-        state = self.state.copy()
-        self.game.step(state, int(action))
-        return type(self)(self.game, state, (*self.moves, int(action)))
-
-    def action_named(self, name: str) -> int:
-        """The legal move that a person has typed."""
-        if self.is_over:
-            raise InputError(f"{name!r} comes after the end of the game")
-        names = [self.game.move_name(action) for action in range(self.game.num_actions())]
-        typed = name.strip()
-        known = [a for a, other in enumerate(names) if other == typed] or [
-            a for a, other in enumerate(names) if other.casefold() == typed.casefold()
-        ]
-        legal = self.legal()
-        for action in known:
-            if legal[action]:
-                return action
-        choices = [names[action] for action in np.flatnonzero(legal)]
-        listed = ", ".join(choices[:10]) + (", ..." if len(choices) > 10 else "")
-        fault = "is not legal here" if known else "is not a move"
-        raise InputError(f"{typed[:40]!r} {fault}; the legal moves are {listed}")
-
-
-def is_too_long(game: Game, moves: int) -> bool:
-    return moves >= SHORTEST_LIMIT and moves >= _move_limit(GameKey(game))
-
-
-@lru_cache
-def _move_limit(key: GameKey) -> int:
-    """Ten times a random game's length, so that a game that is long by nature is played out."""
-    position, rng = Position.start(key.game), np.random.default_rng(0)
-    while not position.is_over and LIMIT_IN_RANDOM_GAMES * len(position.moves) < LONGEST_LIMIT:
-        position = position.after(rng.choice(np.flatnonzero(position.legal())))
-    return LIMIT_IN_RANDOM_GAMES * len(position.moves)

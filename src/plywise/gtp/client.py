@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from plywise.errors import InputError, PlywiseError
 from plywise.games.go.positions import go_of, vertex
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 from plywise.planning.search.players import RESIGN, Positions
 
 MAX_LINE = 100_000

@@ -17,7 +17,7 @@ from plywise.formats.text import read_bytes
 from plywise.games.go import MAX_KOMI, SIZES, Go
 from plywise.games.go import positions as go
 from plywise.games.go.board import BLACK, EMPTY, WHITE
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 from plywise.gtp.clock import Clock
 from plywise.gtp.server import Reply
 from plywise.planning.search.analysis import chance, expected_line, ranked_moves

@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 from plywise.compiled import jit
 from plywise.compiled.scramble import below, scramble
-from plywise.games.twoplayer import Planes, State, all_symmetries, compiled, observe_all
+from plywise.games.compiling import compiled, observe_all
+from plywise.games.twoplayer import Planes, State, all_symmetries, players_of, value_count
 from plywise.inference.model import Floats, Model
+from plywise.inference.values import ValueEvaluator
 
 Indices = NDArray[np.int64]
 kernel = jit(_nrt=False, error_model="numpy")
@@ -30,10 +32,10 @@ class NetworkEvaluator:
         self._observe, self._shape = compiled(observe_all, game), game.planes_shape()
         self._lead_weight = float(lead_weight) if hasattr(game, "territory") else 0.0
         self._temperature = float(temperature)
-        width = game.num_actions() + 1
+        width = game.num_actions() + value_count(game)
         slots = min(MOST_CACHED, CACHED_NUMBERS // width)
         self._cached = np.empty((slots, width), np.float32)
-        """A ring, so that a short search touches little of it: priors, and then the value."""
+        """A ring, so that a short search touches little of it: priors, and then the values."""
         self._index = np.zeros((slots + 1, 2), np.int64)
         """The key of each row of that, and by a key's remainder its row. The last has the count."""
         self._cells, self._actions = all_symmetries(game)
@@ -51,7 +53,7 @@ class NetworkEvaluator:
         lists = self._index, self._cached, misses, answers
         if new := _look_up(planes, self._factors, self._cells, boards, *lists):
             out = self.model(boards[:new].view(np.float32).reshape(new, rows, columns, depth))
-            raw = np.concatenate([out.policy, out.value[:, None], out.lead[:, None]], 1)
+            raw = np.concatenate([out.policy, out.value[:, None], out.others, out.lead[:, None]], 1)
             _take_in(
                 np.ascontiguousarray(raw),
                 self._temperature,
@@ -59,7 +61,7 @@ class NetworkEvaluator:
                 self._actions,
                 *lists,
             )
-        return answers[:, :-1], answers[:, -1]
+        return answers[:, : self._actions.shape[1]], answers[:, self._actions.shape[1] :]
 
     def ownership(self, state: State) -> Planes:
         """The mean over all the symmetries."""
@@ -73,6 +75,14 @@ class NetworkEvaluator:
         planes = np.zeros((len(states), *self._shape), np.float32)
         self._observe(states, planes)
         return planes
+
+
+def evaluator_for(
+    model: Model, seed: int = 0, lead_weight: float = 0.0, temperature: float = 1.0
+) -> NetworkEvaluator | ValueEvaluator:
+    if players_of(model.network.game) == 1:
+        return ValueEvaluator(model)
+    return NetworkEvaluator(model, seed, lead_weight, temperature)
 
 
 @kernel
@@ -122,7 +132,7 @@ def _take_in(
     misses: Indices,
     answers: Floats,
 ) -> None:
-    """Turn the network's logits, value and lead into the answer to each miss, and cache that."""
+    """Turn the network's logits, values and lead into the answer to each miss, and cache that."""
     count = actions.shape[1]
     for new in range(len(raw)):
         position, key = misses[new, 0], misses[new, 1]
@@ -136,7 +146,9 @@ def _take_in(
             total += weight
         for action in range(count):
             answers[position, action] = cached[row, action] = cached[row, action] / total
-        value, lead = math.tanh(raw[new, count]), math.tanh(raw[new, count + 1])
+        for column in range(count + 1, cached.shape[1]):
+            answers[position, column] = cached[row, column] = math.tanh(raw[new, column])
+        value, lead = math.tanh(raw[new, count]), math.tanh(raw[new, cached.shape[1]])
         answers[position, count] = cached[row, count] = value + lead_weight * (lead - value)
         index[row, KEY], index[key % len(cached), ROW] = key, row
         index[-1, ROW] += 1

@@ -8,27 +8,26 @@ from numpy.typing import NDArray
 from plywise.inference.network import Arrays, Network, weight_shapes
 
 
-def grown(trained: Arrays, network: Network, fresh: Arrays | None = None) -> dict[str, Any]:
-    """New planes, channels and blocks begin with no say in the outputs.
-
-    New units take their own weights from `fresh`. Without that only planes can be new, as when a
-    game has come to show more. A `ValueError` means that the weights do not fit.
-    """
-    shapes, result = weight_shapes(network), {}
-    if not trained.keys() <= shapes.keys():
+def grown(trained: Arrays, network: Network, fresh: Arrays) -> dict[str, Any]:
+    """New planes, channels and blocks begin with no say in the outputs. New units take their own
+    weights from `fresh`. A `ValueError` means that the weights do not fit."""
+    if not trained.keys() <= fresh.keys():
         raise ValueError("they are of another kind of network, or a deeper one")
-    for name, shape in shapes.items():
-        old, taps = trained.get(name), network.taps(name)
-        is_output, is_stem = "outputs" in name, name.endswith("stem.weight")
-        if old is not None and old.shape == shape:
-            result[name] = old
-        elif old is None and fresh:
-            result[name] = fresh[name] * ("second" not in name)
-        elif old is None or not (fresh or is_stem) or (is_output and len(old) != shape[0]):
-            raise ValueError("they were trained with other planes or moves")
+    result = {}
+    for name, new in fresh.items():
+        if (old := trained.get(name)) is None:
+            result[name] = new * ("second" not in name)
+        elif "outputs" in name and len(old) != len(new):
+            raise ValueError("they were trained with other moves or players")
         else:
-            result[name] = _enlarged(old, fresh[name] if fresh else np.zeros(shape), taps)
+            result[name] = _enlarged(old, new, network.taps(name))
     return result
+
+
+def with_more_planes(stem: NDArray[Any], network: Network) -> NDArray[np.float32]:
+    """A first layer that ignores the planes which its game has gained since."""
+    name, shape = next(iter(weight_shapes(network).items()))
+    return _enlarged(stem, np.zeros(shape), network.taps(name))
 
 
 def _enlarged(old: NDArray[Any], fresh: NDArray[Any], taps: int) -> NDArray[np.float32]:

@@ -1,11 +1,15 @@
 """A network with its weights, ready to run: in 8 bits where that gives nearly the same answers."""
 
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plywise.games.twoplayer import SHORTEST_LIMIT, Game, GameKey, Position, compiled, observe_all
+from plywise.games.compiling import compiled, observe_all
+from plywise.games.position import SHORTEST_LIMIT, Position, random_game
+from plywise.games.setup import GameKey
+from plywise.games.twoplayer import Game
 from plywise.inference.floats import FloatLayers
 from plywise.inference.network import Arrays, Network, Prediction
 from plywise.inference.onnx import INPUT, Graph, Session
@@ -76,10 +80,8 @@ def _sample_boards(key: GameKey) -> Floats:
     wanted = min(MOST_SAMPLES, max(FEWEST_SAMPLES, SAMPLED_CELLS // (rows * columns)))
     rng, positions = np.random.default_rng(0), list[Position]()
     while len(positions) < 2 * wanted:
-        position = Position.start(game)
-        while not position.is_over and len(position.moves) < SHORTEST_LIMIT:
-            positions.append(position)
-            position = position.after(rng.choice(np.flatnonzero(position.legal())))
+        line = islice(random_game(game, rng), SHORTEST_LIMIT)
+        positions += [position for position in line if not position.is_over]
     chosen = np.linspace(0, len(positions) - 1, wanted).astype(int)
     planes = np.zeros((wanted, *game.planes_shape()), np.float32)
     compiled(observe_all, game)(np.stack([positions[index].state for index in chosen]), planes)

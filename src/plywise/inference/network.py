@@ -4,12 +4,12 @@
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from numpy.typing import NDArray
 
-from plywise.games.twoplayer import Game, moves_are_cells
+from plywise.games.twoplayer import Game, moves_are_cells, value_count
 
 T = TypeVar("T")
 Arrays = Mapping[str, NDArray[Any]]
@@ -48,18 +48,29 @@ class Prediction(NamedTuple, Generic[T]):
     """(batch,)"""
     ownership: T
     """(batch, cells), before tanh"""
+    others: T
+    """(batch, values − 1): in a game with `payoffs` the next players' values, before tanh"""
 
 
 @dataclass(frozen=True, eq=False)
-class Convolutional:
+class _Trunk:
+    game: Game
+    blocks: int
+    channels: int
+    _: KW_ONLY
+    value_unit: float = 1.0
+    """A lone player's value is not squashed by tanh, but measured in this."""
+    afterstates: bool = False
+    """Whether it has learned to value the position between a lone player's move and an event."""
+
+
+@dataclass(frozen=True, eq=False)
+class Convolutional(_Trunk):
     """If a game's actions are its cells, and perhaps a pass, this network plays any size.
 
     It has no normalisation: each block's second layer starts small, and Muon keeps the scale.
     """
 
-    game: Game
-    blocks: int
-    channels: int
     global_pooling: bool
 
     def matrices(self) -> Iterator[tuple[str, int, int]]:
@@ -75,7 +86,8 @@ class Convolutional:
         yield "features", width if any_size else FLAT_CHANNELS, width
         yield "hidden", HIDDEN, width if any_size else FLAT_CHANNELS * cells
         other_moves = self.game.num_actions() - cells * any_size
-        yield "board_outputs", 2 + 2 * other_moves, HIDDEN  # Value, lead and those moves.
+        # The mover's value, the lead, those moves, and the other players' values.
+        yield "board_outputs", 1 + 2 * other_moves + value_count(self.game), HIDDEN
 
     def taps(self, name: str) -> int:
         """A layer's inputs are this many runs of channels."""
@@ -96,11 +108,12 @@ class Convolutional:
     def predict(self, outputs: list[Any], library: Any) -> Prediction[Any]:
         """Name the parts of what `forward` gave. The library is NumPy or PyTorch."""
         cells, board = outputs[0].reshape(len(outputs[0]), -1, 3), outputs[1]
-        policy, reply = board[:, 2::2], board[:, 3::2]
+        end = board.shape[1] + 1 - value_count(self.game)
+        policy, reply = board[:, 2:end:2], board[:, 3:end:2]
         if moves_are_cells(self.game):
             policy = library.concatenate([cells[..., 0], policy], 1)
             reply = library.concatenate([cells[..., 1], reply], 1)
-        return Prediction(policy, reply, board[:, 0], board[:, 1], cells[..., 2])
+        return Prediction(policy, reply, board[:, 0], board[:, 1], cells[..., 2], board[:, end:])
 
     def _blocks(self) -> Iterator[tuple[str, bool]]:
         for number in range(self.blocks):
@@ -108,19 +121,19 @@ class Convolutional:
 
 
 @dataclass(frozen=True, eq=False)
-class Dense:
+class Dense(_Trunk):
     """On a small board, it sees several times as many positions a second as convolutions do."""
-
-    game: Game
-    blocks: int
-    channels: int
 
     def matrices(self) -> Iterator[tuple[str, int, int]]:
         (planes, rows, columns), width = self.game.planes_shape(), self.channels
         yield "stem", width, planes * rows * columns
         for layer in ("first", "second"):
             yield from ((f"{layer}.{block}", width, width) for block in range(self.blocks))
-        yield "outputs", 2 * self.game.num_actions() + 2 + rows * columns, width
+        yield (
+            "outputs",
+            2 * self.game.num_actions() + 1 + rows * columns + value_count(self.game),
+            width,
+        )
 
     def taps(self, name: str) -> int:
         _, rows, columns = self.game.planes_shape()
@@ -135,8 +148,15 @@ class Dense:
 
     def predict(self, outputs: list[Any], library: Any) -> Prediction[Any]:
         (out,), moves = outputs, self.game.num_actions()
-        rest = out[:, 2 * moves :]
-        return Prediction(out[:, :moves], out[:, moves : 2 * moves], *rest.T[:2], rest[:, 2:])  # type: ignore[call-arg]
+        end = out.shape[1] + 1 - value_count(self.game)
+        value, lead, ownership = (
+            out[:, 2 * moves],
+            out[:, 2 * moves + 1],
+            out[:, 2 * moves + 2 : end],
+        )
+        return Prediction(
+            out[:, :moves], out[:, moves : 2 * moves], value, lead, ownership, out[:, end:]
+        )
 
 
 Network = Convolutional | Dense

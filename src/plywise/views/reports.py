@@ -1,17 +1,13 @@
 """The arena's reports as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from rich import box
 from rich.table import Table
 from rich.text import Text
 
 from plywise.arena import Estimate, Report
-
-
-def figure(value: float, digits: int = 4) -> str:
-    """Enough digits to compare, and no exponent on a large number."""
-    return f"{value:,.0f}" if abs(value) >= 10**digits - 1 else f"{value:,.{digits}g}"
+from plywise.views.words import figure
 
 
 def report_table(reports: Sequence[Report]) -> Table:
@@ -30,11 +26,47 @@ def report_table(reports: Sequence[Report]) -> Table:
     return table
 
 
-def _cell(estimate: Estimate | None) -> Text:
+def balance_table(reports: Mapping[str, Report], deeper: int) -> Table:
+    """A column for each variant."""
+    first = next(iter(reports.values()))
+    caption = f"{first.games:,} games of {first.agent} against itself, with 95% intervals"
+    table = Table(
+        "", box=box.SIMPLE_HEAD, pad_edge=False, caption=Text(caption, "dim"), min_width=50
+    )
+    for label in reports:
+        table.add_column(Text(label), justify="right", overflow="fold")
+    for key, (title, is_share) in balance_rows(reports, deeper).items():
+        found = (report.estimates.get(key) for report in reports.values())
+        table.add_row(
+            title, *(_cell(each, "{:.1%}".format if is_share else None) for each in found)
+        )
+    return table
+
+
+def balance_rows(reports: Mapping[str, Report], deeper: int) -> dict[str, tuple[str, bool]]:
+    """The title of each figure that there is, and whether it is a share."""
+    keys = {key for report in reports.values() for key, found in report.estimates.items() if found}
+    is_alone = "return" in keys
+    rows = {f"seat_wins {seat}": (f"Seat {seat} wins", True) for seat in range(1, 9)} | {
+        "draws": ("Draws", True),
+        "return": ("Return", False),
+        "length": ("Moves in a game", False),
+        "choices": ("Choices in a turn", False),
+        "thinking": (
+            f"{'Return' if is_alone else 'Score'} with {deeper}× the thought",
+            not is_alone,
+        ),
+    }
+    if is_alone and all((each.estimates["draws"] or (0,))[0] == 1 for each in reports.values()):
+        keys -= {"seat_wins 1", "draws"}  # It is played for its rewards alone.
+    return {key: row for key, row in rows.items() if key in keys}
+
+
+def _cell(estimate: Estimate | None, form: Callable[[float], str] | None = None) -> Text:
     if estimate is None:
         return Text("-")
-    text = Text(figure(estimate.value))
+    text = Text((form or figure)(estimate.value))
     if estimate.interval:
-        low, high = (figure(end, digits=3) for end in estimate.interval)
+        low, high = (form(end) if form else figure(end, digits=3) for end in estimate.interval)
         text.append(f"\n{low} to {high}", "dim")
     return text

@@ -2,11 +2,15 @@
 
 import json
 import logging
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 from rich.console import Console
+from rich.control import Control
+from rich.segment import ControlType
 from rich.text import Text
 
 from plywise.errors import InputError
@@ -32,6 +36,41 @@ def printable(text: str) -> str:
 
 def say(text: str) -> None:
     status.print(printable(text), soft_wrap=True)
+
+
+@contextmanager
+def counting(total: int) -> Iterator[Callable[..., None]]:
+    """A bar, which each call moves on by one."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns, hidden = (
+        (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()),
+        not status.is_terminal,
+    )
+    with Progress(
+        *columns, console=status, transient=True, disable=hidden, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda *_: bar.advance(task)
+
+
+@contextmanager
+def working() -> Iterator[Callable[[str], None]]:
+    """A line about long work. A terminal redraws it, and a log gets it now and then."""
+    pause = 0.2 if status.is_terminal else 3.0
+    due, in_place = time.perf_counter() + pause, status.is_interactive
+
+    def show(line: str) -> None:
+        nonlocal due
+        if time.perf_counter() >= due:
+            due = time.perf_counter() + pause
+            status.print(line, end="" if in_place else "\n", soft_wrap=True)
+            status.control(Control.move_to_column(0))
+
+    try:
+        yield lambda line: show(line.ljust(60) if in_place else line)
+    finally:
+        status.control(Control((ControlType.ERASE_IN_LINE, 2)))
 
 
 def ask(prompt: str, understand: Callable[[str], T]) -> T:

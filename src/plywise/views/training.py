@@ -8,7 +8,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from plywise.views.reports import figure
+from plywise.views.words import figure
 
 
 def with_speed(figures: Mapping[str, str]) -> dict[str, str]:

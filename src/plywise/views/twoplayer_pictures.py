@@ -1,4 +1,4 @@
-"""Two-player games as pictures, with the search's moves on the board."""
+"""Turn-based games as pictures, with the search's moves on the board."""
 
 from collections.abc import Sequence
 from string import ascii_letters, digits
@@ -6,9 +6,11 @@ from string import ascii_letters, digits
 import numpy as np
 from PIL import Image, ImageDraw
 
-from plywise.games.twoplayer import Planes, Position, appearance_of
+from plywise.games.position import Position
+from plywise.games.twoplayer import Game, Planes, appearance_of, players_of
 from plywise.planning.search.analysis import Edge, chance
 from plywise.views.style import BACKGROUND, INK, font
+from plywise.views.words import figure
 
 SCALE = 2
 """Pictures are drawn this much larger and then shrunk, which smooths their edges."""
@@ -41,20 +43,27 @@ class _Canvas:
     ) -> None:
         self.pen.text(self._at(x, y), text, colour, font(SCALE * size), anchor)
 
-    def move(self, x: float, y: float, cell: int, edge: Edge, is_best: bool) -> None:
+    def move(self, game: Game, x: float, y: float, cell: int, edge: Edge, is_best: bool) -> None:
         self.disc(x, y, 0.47 * cell, BEST if is_best else OTHER)
-        self.text(x, y - 0.13 * cell, f"{chance(edge.worth):.0%}", round(0.3 * cell), BACKGROUND)
-        self.text(x, y + 0.18 * cell, _short(edge.visits), round(0.24 * cell), BACKGROUND)
+        worth, rise = worth_text(game, edge.worth), 0.13 * bool(edge.visits)
+        self.text(x, y - rise * cell, worth, round(0.3 * cell), BACKGROUND)
+        if edge.visits:
+            self.text(x, y + 0.18 * cell, _short(edge.visits), round(0.24 * cell), BACKGROUND)
 
     def _at(self, x: float, y: float) -> tuple[float, float]:
         return SCALE * x, SCALE * (y + CAPTION)
+
+
+def worth_text(game: Game, value: float) -> str:
+    """As a chance of winning, or a lone player's rewards to come."""
+    return figure(value) if players_of(game) == 1 else f"{chance(value):.0%}"
 
 
 def position_picture(
     position: Position, caption: str, moves: Sequence[Edge] = (), ownership: Planes | None = None
 ) -> Image.Image:
     """Each of the best `moves` shows its chance of winning over its visits."""
-    looks, marked = appearance_of(position.game), [e for e in moves[:MARKED_MOVES] if e.visits]
+    looks, marked = appearance_of(position.game), [e for e in moves[:MARKED_MOVES] if e.is_valued]
     if looks.rows and looks.style == "stones":
         canvas = _stones(looks.rows(position.state), position, caption, marked, ownership)
     elif looks.rows and looks.style == "discs":
@@ -90,9 +99,11 @@ def _stones(
     for edge in moves:
         row, column = divmod(edge.action, size)
         if row < size:
-            canvas.move(at[column], at[row], cell, edge, edge is moves[0])
+            canvas.move(position.game, at[column], at[row], cell, edge, edge is moves[0])
         else:
-            canvas.move(side - 0.55 * cell, 0.55 * cell, cell, edge, edge is moves[0])
+            canvas.move(
+                position.game, side - 0.55 * cell, 0.55 * cell, cell, edge, edge is moves[0]
+            )
             canvas.text(side - 1.1 * cell, 0.4 * cell, edge.move, 13, GRID, "rm")
     return canvas
 
@@ -107,24 +118,27 @@ def _discs(rows: list[str], position: Position, caption: str, moves: list[Edge])
             canvas.disc(at[column], at[row], 0.42 * cell, DISCS[marks[column]])
     for edge in moves:
         row = sum(marks[edge.action] == "." for marks in rows) - 1
-        canvas.move(at[edge.action], at[row], round(0.9 * cell), edge, edge is moves[0])
+        canvas.move(
+            position.game, at[edge.action], at[row], round(0.9 * cell), edge, edge is moves[0]
+        )
     return canvas
 
 
 def _any_game(position: Position, caption: str, moves: list[Edge]) -> _Canvas:
     """The game's own text, a character to a cell, over a bar for each move's visits."""
     lines, across, down = position.game.draw(position.state).splitlines(), 14, 26
-    width = max(360, across * (max(map(len, lines), default=0) + 3))
+    width = max(380, 9 * len(caption), across * (max(map(len, lines), default=0) + 3))
     canvas = _Canvas(width, down * (len(lines) + len(moves) + 1.5), caption, "#272f4d")
     for row, line in enumerate(lines):
         for column, mark in enumerate(line):
             canvas.text(across * (column + 1.5), down * (row + 1), mark, 18, INK)
     for row, edge in enumerate(moves, len(lines)):
-        y, half = down * (row + 1.5), 60 * edge.visits / moves[0].visits
+        y, half = down * (row + 1.5), 60 * edge.visits / max(1, *(each.visits for each in moves))
         canvas.text(14, y, edge.move[:9], 15, INK, "lm")
         canvas.box(96 + half, y, half, 8, BEST if edge is moves[0] else OTHER)
+        visits = f", {_short(edge.visits)} visits" * bool(edge.visits)
         canvas.text(
-            226, y, f"{chance(edge.worth):.0%}, {_short(edge.visits)} visits", 14, INK, "lm"
+            226 if visits else 106, y, worth_text(position.game, edge.worth) + visits, 14, INK, "lm"
         )
     return canvas
 

@@ -200,7 +200,7 @@ class BlockBlast(Description):
         learned._trained_with = config
         return learned
 
-    def training_overrides(self) -> Mapping[str, Any]:
+    def training_overrides(self, method: str) -> Mapping[str, Any]:
         if not self.options.rules:
             return {"goal": self.options.goal}
         return {

@@ -1,18 +1,23 @@
 """The description that serves any game in the protocol. A game with more, as Go is, extends it."""
 
 import copy
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
 
 from plywise import catalog
 from plywise.arena import Contestant
-from plywise.arena.match import MEASURES
+from plywise.arena.match import dice_for, measures_for
 from plywise.catalog.description import (
+    HUMAN,
     RANDOM,
     Answer,
     Description,
@@ -22,17 +27,21 @@ from plywise.catalog.description import (
 )
 from plywise.catalog.options import Options, settings_option
 from plywise.catalog.twoplayer import matches, solving
-from plywise.catalog.twoplayer.agents import NAMES, Agent, analyse, load_judge, new_search
+from plywise.catalog.twoplayer.agents import GTP, NAMES, Agent, analyse, load_judge, new_search
 from plywise.compiled.binding import is_stale
 from plywise.errors import InputError, PlywiseError
 from plywise.formats.moves import MAX_BYTES, read_moves, write_moves
 from plywise.formats.sgf import Record
 from plywise.formats.text import decode, read_bytes
 from plywise.games.checking import Findings, check_game
-from plywise.games.loading import load_game, plain_settings, with_options
-from plywise.games.twoplayer import Game, Position, appearance_of
+from plywise.games.compiling import slow_methods
+from plywise.games.loading import load_game, place_of
+from plywise.games.position import Position
+from plywise.games.setup import GameKey, label, plain_settings, with_options
+from plywise.games.twoplayer import Game, appearance_of, events_of, players_of
+from plywise.planning.ranking import Ranker, RankingPlayer
 from plywise.planning.search.analysis import Analysis
-from plywise.planning.search.evaluators import Evaluator
+from plywise.planning.search.evaluators import Evaluator, Rollouts
 from plywise.planning.search.players import Effort, Player, RandomPlayer, SearchPlayer
 from plywise.planning.search.review import MoveReview
 from plywise.planning.search.search import Search
@@ -41,7 +50,11 @@ from plywise.views.notebook import Drawn
 from plywise.views.played import Played
 from plywise.views.twoplayer import frame, status_line
 
+if TYPE_CHECKING:
+    from plywise.learning.dqn.method import QTask
+
 QUICK_CHECK_GAMES = 2
+VARIED_TEMPERATURE = 0.25
 
 
 @dataclass(frozen=True)
@@ -62,10 +75,13 @@ class Ending(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class TwoPlayerPosition(Drawn, Position):
     def after(self, action: int | str) -> Self:
-        """The position after a move, which is given by its number or by its name."""
+        """The position after a move, which is given by its number or by its name.
+
+        Where it is chance's turn, that is an event.
+        """
         if isinstance(action, str):
             action = self.action_named(action)
-        elif action not in self.legal().nonzero()[0]:
+        elif action not in self.options():
             raise InputError(f"{action!r} is not a legal action here")
         return super().after(action)
 
@@ -73,11 +89,11 @@ class TwoPlayerPosition(Drawn, Position):
         return frame(self)
 
 
-class TwoPlayer(Description):
+class TurnBased(Description):
     option_type, agent_type, match_type = RuleOptions, Agent, matches.Match
     solving_type, position_type, records = solving.Analysing, Position, (".gif", ".txt")
-    agents, measures, usual_games, usual_delay, page = NAMES, MEASURES, 20, 0.3, "twoplayer"
-    inputs = "The moves so far, as 4453 or a1,b2; or - for standard input."
+    agents, usual_games, usual_delay, page = NAMES, 20, 0.3, "twoplayer"
+    inputs = "The moves and events so far, as 4453 or a1,b2; or - for standard input."
 
     def __init__(self, entry: catalog.Entry, source: Any, options: RuleOptions) -> None:
         super().__init__(entry, source, options)
@@ -86,6 +102,7 @@ class TwoPlayer(Description):
         if entry is catalog.OWN_GAME:
             self.name, self.address, self.file = _whereabouts(source)
         self.game = self.rules_with({})
+        self.measures, self.has_opponents = measures_for(self.game), players_of(self.game) > 1
 
     def rules_with(self, settings: Mapping[str, Any]) -> Game:
         """A user's game gets a quick check first."""
@@ -100,7 +117,7 @@ class TwoPlayer(Description):
                     "define the class and its functions again"
                 )
         if self.file:
-            check_game(game, self.file, QUICK_CHECK_GAMES)
+            _check_quickly(GameKey(game), self.file)
         game.initial()  # It refuses settings that are out of range.
         return game
 
@@ -121,25 +138,23 @@ class TwoPlayer(Description):
         is_listed = isinstance(source, os.PathLike) and ".txt" in self.records
         text = decode(read_bytes(Path(source), MAX_BYTES)) if is_listed else str(source)
         end = self.read_record(text).end
-        return TwoPlayerPosition(end.game, end.state, end.moves)
+        return TwoPlayerPosition.of(end)
 
     def policy(self, agent: Agent) -> Policy:
-        at_random = RandomPlayer(agent.seed) if agent.name == RANDOM else None
-        if not at_random:
-            load_judge(self, agent)  # A wrong agent is refused now, and not at its first move.
+        # A wrong agent is refused now, and not at its first move.
+        judge = None if agent.name == RANDOM else load_judge(self, agent)
+        rng, dice = np.random.default_rng(agent.seed), dice_for(agent.seed)
 
         def decide(position: Position) -> tuple[int, Values]:
             if type(position.game).__name__ != type(self.game).__name__:
                 raise InputError(f"this agent plays {self.name}, and not {position.game}")
-            position = Position(position.game, position.state, position.moves)
-            values = unvalued(position.legal())
-            if at_random:
-                return at_random.choose({0: position})[0], values
-            moves = analyse(
-                position, load_judge(self.with_game(position.game), agent), agent
-            ).moves()
-            for edge in moves:
-                if edge.visits or edge.proof:
+            position, values = Position.of(position), unvalued(position.legal())
+            if judge is None or position.is_chance:
+                return position.draw_one(dice if position.is_chance else rng), values
+            is_same = isinstance(judge, Ranker) and label(position.game) == label(self.game)
+            own = judge if is_same else load_judge(self.with_game(position.game), agent)
+            for edge in (moves := analyse(position, own, agent).moves()):
+                if edge.is_valued:
                     values[edge.action] = edge.worth
             return moves[0].action, values
 
@@ -156,13 +171,27 @@ class TwoPlayer(Description):
     def play(self, agent: Agent, match: matches.Match) -> Played:
         return matches.play(self, agent, match)
 
+    @property
+    def q_task(self) -> Callable[[], "QTask"] | None:
+        """Q-learning is for one player."""
+
+        def task() -> "QTask":
+            from plywise.learning.dqn import oneplayer  # Gymnasium is slow to import.
+
+            return oneplayer.task(self.name, self.rules_with)
+
+        return None if self.has_opponents else task
+
+    def can_advise(self, agent: Agent) -> bool:
+        return agent.name not in (RANDOM, HUMAN) and not agent.name.startswith(GTP)
+
     def learned(self, config: Mapping[str, Any]) -> Self:
         settings = config.get("game")
         if not self.is_instance and isinstance(settings, dict):
             return self.with_defaults(self.option_type(settings))
         return self
 
-    def training_overrides(self) -> Mapping[str, Any]:
+    def training_overrides(self, method: str) -> Mapping[str, Any]:
         settings = plain_settings(self.game) if self.is_instance else self.options.as_settings()
         return {"game": settings}
 
@@ -175,7 +204,7 @@ class TwoPlayer(Description):
             if self.file is None or isinstance(error, PlywiseError):
                 raise
             raise InputError(
-                f"{self.file}: the rules raised {type(error).__name__}: {error}. "
+                f"{place_of(error, self.file)}: the rules raised {type(error).__name__}: {error}. "
                 "`plywise check` with more --games may find the line"
             ) from error
 
@@ -210,11 +239,14 @@ class TwoPlayer(Description):
         if position.is_over:
             return Ending(status_line(position))
         if position.is_too_long:
+            verdict = "A draw" if self.has_opponents else f"{status_line(position)}, and stopped"
             return Ending(
-                f"A draw, since the game has not ended in {len(position.moves):,} moves", "0"
+                f"{verdict}, since the game has not ended in {position.length:,} moves", "0"
             )
         loser = position.to_play
-        return Ending(f"{appearance_of(position.game).sides[loser]} resigns", f"{'WB'[loser]}+R")
+        return Ending(
+            f"{appearance_of(position.game).sides[loser]} resigns", f"{'WB'[loser > 0]}+R"
+        )
 
     def final_owners(
         self, position: Position, evaluator: Callable[[], Evaluator]
@@ -232,28 +264,46 @@ class TwoPlayer(Description):
 
     @contextmanager
     def open_player(
-        self, agent: Agent, courteous: bool = False, games: int = 1
+        self, agent: Agent, courteous: bool = False, games: int = 1, varied: bool = False
     ) -> Iterator[Player]:
-        """A player is `courteous` when it faces a person."""
+        """A player is `courteous` when it faces a person. A `varied` one repeats no game."""
         if agent.name == RANDOM:
             yield RandomPlayer(agent.seed)
+        elif isinstance(evaluator := load_judge(self, agent), Ranker):
+            evaluator.rank(Position.start(self.game))  # Solving is no part of a move's time.
+            yield RankingPlayer(evaluator, np.random.default_rng(agent.seed) if varied else None)
         else:
-            evaluator = load_judge(self, agent)
             search = new_search(self.game, agent, evaluator, games)
             search.run(1)  # Compiling is not part of the first move's time.
-            yield self.player(search, evaluator, agent.effort, courteous)
+            if varied and not (
+                isinstance(evaluator, Rollouts) or events_of(self.game) or search.rule.lookahead
+            ):
+                yield SearchPlayer(search, agent.effort, VARIED_TEMPERATURE)
+            else:
+                yield self.player(search, evaluator, agent.effort, courteous)
 
 
-def open_game(name: str, options: Mapping[str, Any] | None = None) -> TwoPlayer:
-    """`make`, for what must be a two-player game."""
+def open_game(name: str, options: Mapping[str, Any] | None = None) -> TurnBased:
+    """`make`, for what must be a game in the protocol."""
     try:
         entry = catalog.find(name)
     except InputError:
         entry = None
-    if entry is None or not issubclass(kind := entry.kind, TwoPlayer):
+    if entry is None or not issubclass(kind := entry.kind, TurnBased):
         names = [each.name for each in catalog.GAMES if each.rules]
-        raise InputError(f"{name}: a two-player game is {', '.join(names)} or FILE.py:Class")
+        raise InputError(f"{name}: a turn-based game is {', '.join(names)} or FILE.py:Class")
     return kind(entry, name, kind.option_type.of(options or {}))
+
+
+@lru_cache(maxsize=16)
+def _check_quickly(key: GameKey, file: str) -> None:
+    check_game(key.game, file, QUICK_CHECK_GAMES)
+    if slow := slow_methods(key.game):
+        logging.getLogger(__name__).warning(
+            "%s runs slowly, with %s as plain Python. `plywise check` says how to compile it.",
+            type(key.game).__name__,
+            ", ".join(slow),
+        )
 
 
 def _whereabouts(source: Any) -> tuple[str, str | None, str]:

@@ -3,27 +3,38 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from plywise.arena import Contestant, GameRecord
-from plywise.arena.match import MatchGame, play_match
+from plywise.arena.match import MatchGame, dice_for, play_match
 from plywise.catalog import description
-from plywise.catalog.description import BEST, HUMAN
+from plywise.catalog.description import BEST, HUMAN, RANDOM
 from plywise.catalog.options import option
-from plywise.catalog.twoplayer.agents import ROLLOUT, Agent, load_judge, most_trees
-from plywise.errors import PlywiseError
+from plywise.catalog.twoplayer.agents import (
+    ROLLOUT,
+    Agent,
+    analyse,
+    load_evaluator,
+    load_judge,
+    most_trees,
+)
+from plywise.catalog.twoplayer.person import UNDO, Person
+from plywise.errors import InputError, PlywiseError
 from plywise.files import write_file
-from plywise.games.twoplayer import Position
-from plywise.planning.search.players import RESIGN, Player, Positions
-from plywise.views import terminal
+from plywise.games.position import Position
+from plywise.games.twoplayer import players_of
+from plywise.planning.search.players import RESIGN, Player
 from plywise.views.animation import Frame
 from plywise.views.played import Played
 from plywise.views.twoplayer import frame
 
 if TYPE_CHECKING:
-    from plywise.catalog.twoplayer.description import TwoPlayer
+    from plywise.catalog.twoplayer.description import TurnBased
 
 EVAL = ("eval",)
 UNFINISHED = "Void"
@@ -33,59 +44,77 @@ UNFINISHED = "Void"
 class Match(description.Match):
     max_moves: int | None = option(None, "A game this long is a draw.", 1, usual="1,000 or more")
     against: str | Agent | None = option(
-        None, "The opponent.", metavar="A", usual=f"{ROLLOUT}; in play, you move first"
+        None,
+        "The opponent, in every other seat.",
+        metavar="A",
+        usual=f"{ROLLOUT}; in play, you move first",
     )
     against_simulations: int | None = option(None, "If the opponent's differ.", 1)
-    opening: int | None = option(None, "Random moves to start each pair of games.", 0, 1000, EVAL)
+    opening: int | None = option(None, "Random moves to start each round of games.", 0, 1000, EVAL)
     save: Path | None = option(None, "Keep each game.", verbs=EVAL, metavar="DIR")
 
     def opponents(self) -> list[str]:
         return [self.against] if isinstance(self.against, str) else []
 
-    def opponent(self, agent: Agent) -> Agent:
+    def opponent(self, rules: "TurnBased", agent: Agent) -> Agent:
         """One that is only named searches as hard as the agent does."""
+        if not rules.has_opponents:
+            if self.against is not None:
+                raise InputError(
+                    f"{rules.name} is for one player, so there is no one to play against"
+                )
+            return replace(agent, name=RANDOM)
         if not isinstance(other := self.against, Agent):
             other = replace(agent, name=other or ROLLOUT)
         return replace(other, simulations=self.against_simulations or other.simulations)
 
 
-def play_game(position: Position, players: Sequence[Player]) -> Iterator[Position]:
-    """The position, and each that follows, until the game ends or a player resigns."""
-    yield position
+def play_game(
+    position: Position, players: Sequence[Player], dice: np.random.Generator
+) -> Iterator[Position]:
+    """Each position that chance leaves to a player, until the game ends or a player resigns."""
+    yield (position := position.after_events(dice))
     while not (position.is_over or position.is_too_long):
-        action = players[position.to_play].choose({0: position})[0]
-        if action == RESIGN:
+        player = players[position.to_play]
+        if (action := player.choose({0: position})[0]) == RESIGN:
             return
-        yield (position := position.after(action))
+        if isinstance(player, Person) and action == UNDO:
+            yield (position := player.take_back())
+        else:
+            yield (position := position.after(action).after_events(dice))
 
 
-def play(rules: "TwoPlayer", agent: Agent, match: Match) -> Played:
-    sides = [agent, match.opponent(agent)]
-    if match.against is None:
-        sides = [
-            replace(agent, name=HUMAN),
-            replace(agent, name=BEST) if agent.name == HUMAN else agent,
-        ]
+def play(rules: "TurnBased", agent: Agent, match: Match) -> Played:
+    first, other = agent, match.opponent(rules, agent)
+    if match.against is None and rules.has_opponents:
+        first, other = replace(agent, name=HUMAN), _machine(agent)
+    sides = [first, *[other] * (players_of(rules.game) - 1)]
     names = [side.name for side in sides]
     last, result, typed = Position.start(rules.game), UNFINISHED, HUMAN in names
+    adviser = next((s for s in sides if rules.can_advise(s)), replace(agent, name=BEST))
+    judge = cache(lambda: load_judge(rules, adviser))
+    person = Person(lambda position: analyse(position, judge(), adviser))
 
     def frames() -> Iterator[Frame]:
         nonlocal last, result
         with ExitStack() as stack:
             stack.enter_context(rules.explaining_faults())
-            seated = (replace(side, seed=2 * agent.seed + seat) for seat, side in enumerate(sides))
+            seated = (
+                replace(side, seed=len(sides) * agent.seed + seat)
+                for seat, side in enumerate(sides)
+            )
             players = [
-                _Person()
+                person
                 if side.name == HUMAN
                 else stack.enter_context(rules.open_player(side, typed))
                 for side in seated
             ]
-            for last in play_game(last, players):  # noqa: B020
+            for last in play_game(last, players, dice_for(agent.seed)):  # noqa: B020
                 if not last.is_over:
                     yield frame(last)
-                    if len(last.moves) == match.max_moves:
+                    if last.length == match.max_moves:
                         return
-            counter = (lambda: load_judge(rules, replace(agent, name=BEST))) if typed else None
+            counter = (lambda: load_evaluator(rules, replace(agent, name=BEST))) if typed else None
             words, result = rules.ending(last, counter)
             yield frame(last, words)
 
@@ -94,13 +123,17 @@ def play(rules: "TwoPlayer", agent: Agent, match: Match) -> Played:
     )
 
 
-def contestant(rules: "TwoPlayer", agent: Agent, match: Match) -> Contestant:
+def _machine(agent: Agent) -> Agent:
+    return replace(agent, name=BEST) if agent.name == HUMAN else agent
+
+
+def contestant(rules: "TurnBased", agent: Agent, match: Match) -> Contestant:
     """The agent's side of the match, for the arena."""
-    other = match.opponent(agent)
+    other = match.opponent(rules, agent)
     room = min(most_trees(rules.game, each) for each in (agent, other)) if rules.side_by_side else 1
 
     def save(folder: Path, played: MatchGame) -> None:
-        end, names = played.position, (agent.name, other.name)[:: 1 - 2 * played.colour]
+        end, names = played.position, (agent.name, other.name)[:: -1 if played.seat else 1]
         result = rules.ending(end).result if end.is_over or played.resigned else UNFINISHED
         suffix, text = rules.write_record(end, names, result)
         paths = (folder / f"game-{number:04}{suffix}" for number in count(played.number + 1))
@@ -122,23 +155,13 @@ def contestant(rules: "TwoPlayer", agent: Agent, match: Match) -> Contestant:
                     if match.save:
                         save(match.save, played)
                     record = played.as_record()
-                    totals = {key: n + int(record.figures[key]) for key, n in totals.items()}
+                    totals = {key: n + int(record.figures.get(key, 0)) for key, n in totals.items()}
                     yield record
             except PlywiseError as error:
+                if not rules.has_opponents:
+                    raise
                 score = ", ".join(f"{key} {n}" for key, n in totals.items())
                 kept = f", saved in {match.save}" if match.save else ""
                 raise PlywiseError(f"{error}. Finished games: {score}{kept}", **totals) from error
 
     return play_games
-
-
-class _Person:
-    def choose(self, positions: Positions) -> dict[int, int]:
-        ((slot, position),) = positions.items()
-
-        def understand(text: str) -> int:
-            return RESIGN if text.lower() == "resign" else position.action_named(text)
-
-        legal = position.legal().nonzero()[0]
-        examples = ", ".join(dict.fromkeys(position.game.move_name(legal[n]) for n in (0, -1)))
-        return {slot: terminal.ask(f"Your move (such as {examples}), resign, or q", understand)}

@@ -1,5 +1,6 @@
 """Trained weights as an evaluator."""
 
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -8,11 +9,14 @@ import numpy as np
 from plywise.errors import InputError
 from plywise.formats.settings import validate
 from plywise.formats.weights import RUN_WEIGHTS, read_weights
-from plywise.games.twoplayer import Game, GameKey
-from plywise.inference.evaluator import NetworkEvaluator
+from plywise.games.setup import GameKey
+from plywise.games.twoplayer import Game, players_of
+from plywise.inference.evaluator import evaluator_for
+from plywise.inference.growth import with_more_planes
 from plywise.inference.model import Model
 from plywise.inference.network import weight_shapes
 from plywise.learning.selfplay.settings import NetworkSettings
+from plywise.planning.search.evaluators import Evaluator
 
 LEAD_WEIGHT = 0.15
 TEMPERATURE = 1.4
@@ -35,14 +39,19 @@ def _load(path: Path, name: str, key: GameKey, threads: int, version: object) ->
         raise InputError(f"{path}: damaged; some weights are not numbers")
     settings = validate(NetworkSettings, weights.config.get("network", {}), f"{path}: ")
     network = settings.network_for(game)
-    if {key: array.shape for key, array in weights.arrays.items()} != weight_shapes(network):
+    arrays, shapes = dict(weights.arrays), weight_shapes(network)
+    if name == "go":  # Release 0.1 showed it fewer planes.
+        with suppress(KeyError, ValueError):
+            stem = next(iter(shapes))
+            arrays[stem] = with_more_planes(arrays[stem], network)
+    if {key: array.shape for key, array in arrays.items()} != shapes:
         cause = "they were trained with other planes or moves"
         raise InputError(f"{path}: these weights do not fit {game}; {cause}")
     # A search gives a dense network too few positions at once to gain from 8 bits.
-    return Model(network, weights.arrays, not settings.dense, threads)
+    return Model(network, arrays, not settings.dense and players_of(game) > 1, threads)
 
 
-def evaluator_of(model: Model, seed: int, classic: bool) -> NetworkEvaluator:
+def evaluator_of(model: Model, seed: int = 0, classic: bool = False) -> Evaluator:
     if classic or not hasattr(model.network.game, "territory"):
-        return NetworkEvaluator(model, seed)
-    return NetworkEvaluator(model, seed, LEAD_WEIGHT, TEMPERATURE)
+        return evaluator_for(model, seed)
+    return evaluator_for(model, seed, LEAD_WEIGHT, TEMPERATURE)

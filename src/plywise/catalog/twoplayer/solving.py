@@ -1,5 +1,6 @@
 """Ranking the moves in a position, and reviewing a whole game."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,25 +8,32 @@ from itertools import groupby, tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 from rich.progress import track
 from rich.text import Text
 
 from plywise.catalog.description import Answer, Solving
 from plywise.catalog.options import option
-from plywise.catalog.twoplayer.agents import Agent, analyse_all, load_judge, review_game
+from plywise.catalog.twoplayer.agents import (
+    EXACT,
+    Agent,
+    Judge,
+    analyse_all,
+    load_judge,
+    new_solver,
+    review_game,
+)
 from plywise.errors import InputError
 from plywise.formats.sgf import Record
 from plywise.games.twoplayer import Game, appearance_of
-from plywise.planning.search.analysis import Analysis, chance
-from plywise.planning.search.evaluators import Evaluator
+from plywise.planning.ranking import Appraisal, Ranking
 from plywise.planning.search.review import MoveReview, mistakes
 from plywise.views import terminal
 from plywise.views import twoplayer as views
-from plywise.views.twoplayer_pictures import position_picture
+from plywise.views.twoplayer_pictures import position_picture, worth_text
 
 if TYPE_CHECKING:
-    from plywise.catalog.twoplayer.description import TwoPlayer
+    from plywise.catalog.twoplayer.description import TurnBased
 
 REVIEW_SIMULATIONS = 400
 MOST_THREADS = 8
@@ -38,7 +46,7 @@ class Analysing(Solving):
 
 
 def solver(
-    rules: "TwoPlayer", inputs: Sequence[str], agent: Agent, asked: Analysing
+    rules: "TurnBased", inputs: Sequence[str], agent: Agent, asked: Analysing
 ) -> Callable[[str], Answer]:
     if asked.review and asked.move:
         raise InputError("give either --review or --move")
@@ -47,7 +55,7 @@ def solver(
     # Only many positions at once are worth sharing among cores.
     threads = min(MOST_THREADS, os.cpu_count() or 1) if asked.review or len(inputs) > 1 else 1
 
-    def evaluator_for(game: Game) -> Evaluator:
+    def evaluator_for(game: Game) -> Judge:
         return load_judge(rules.with_game(game), agent, threads)
 
     def read(source: str) -> Record | InputError:
@@ -56,11 +64,14 @@ def solver(
         except InputError as error:
             return error
 
-    def analyse_ahead(ahead: Iterable[Record | InputError]) -> Iterator[Analysis]:
+    def analyse_ahead(ahead: Iterable[Record | InputError]) -> Iterator[Appraisal]:
         found = (record for record in ahead if isinstance(record, Record))
         positions = (each.before_move(asked.move) if asked.move else each.end for each in found)
         for game, group in groupby(positions, lambda position: position.game):
-            yield from analyse_all(group, evaluator_for(game), agent)
+            if agent.name == EXACT:  # Each counts its own states.
+                yield from (Ranking(position, new_solver(game, agent)) for position in group)
+            else:
+                yield from analyse_all(group, evaluator_for(game), agent)
 
     evaluator_for(rules.game)  # A wrong agent is one error, and not one for each input.
     records, ahead = (map(read, inputs), ()) if asked.review else tee(map(read, inputs))
@@ -93,8 +104,9 @@ def solver(
     return solve
 
 
-def _ranked(rules: "TwoPlayer", analysis: Analysis, explain: bool) -> Answer:
+def _ranked(rules: "TurnBased", analysis: Appraisal, explain: bool) -> Answer:
     position, moves = analysis.position, analysis.moves()
+    states = getattr(getattr(analysis, "ranker", None), "state_count", 0)
 
     def as_json() -> dict[str, object]:
         rows = [
@@ -102,19 +114,33 @@ def _ranked(rules: "TwoPlayer", analysis: Analysis, explain: bool) -> Answer:
                 "move": _json_move(position.game, e.action),
                 "visits": e.visits,
                 "prior": e.prior,
-                "value": e.worth,
+                "value": _json_number(e.worth),
             }
             for e in moves
+            if not position.is_chance
         ]
-        return rules.describe(position) | {"value": analysis.value, "moves": rows}
+        values = list(map(_json_number, analysis.values.tolist()))
+        found = {"value": _json_number(analysis.value), "values": values, "moves": rows}
+        if position.is_chance:
+            chances = position.chances()
+            found["events"] = [
+                {"event": position.name_of(n), "chance": chances[n]} for n in position.options()
+            ]
+        return rules.describe(position) | found | ({"state_count": states} if states else {})
+
+    def as_text() -> RenderableType:
+        text = views.analysis_text(analysis, explain)
+        return Group(text, Text(f"Exact, over {states:,} states.")) if states else text
 
     def draw(path: Path) -> None:
         caption = views.status_line(position)
-        if moves:
-            caption += f": {moves[0].move}, with a {chance(analysis.value):.0%} chance"
-        position_picture(position, caption, moves, analysis.ownership()).save(path)
+        if shown := [] if position.is_chance else moves:
+            worth = worth_text(position.game, analysis.value)
+            outlook = f"a {worth} chance" if rules.has_opponents else f"{worth} to come"
+            caption += f": {moves[0].move}, with {outlook}"
+        position_picture(position, caption, shown, analysis.ownership()).save(path)
 
-    return Answer(as_json, lambda: views.analysis_text(analysis, explain), draw)
+    return Answer(as_json, as_text, draw)
 
 
 def _with_bar(reviews: Iterable[MoveReview], record: Record) -> list[MoveReview]:
@@ -123,7 +149,7 @@ def _with_bar(reviews: Iterable[MoveReview], record: Record) -> list[MoveReview]
     return list(track(reviews, "Reviewing", total, console=console, transient=True, disable=hidden))
 
 
-def _reviewed(rules: "TwoPlayer", record: Record, reviews: list[MoveReview]) -> Answer:
+def _reviewed(rules: "TurnBased", record: Record, reviews: list[MoveReview]) -> Answer:
     game = record.end.game
 
     def row(review: MoveReview) -> dict[str, object]:
@@ -131,8 +157,8 @@ def _reviewed(rules: "TwoPlayer", record: Record, reviews: list[MoveReview]) -> 
             "number": review.number,
             "player": review.turn.before.to_play,
             "move": _json_move(game, review.turn.action),
-            "chance": review.chance,
-            "loss": review.loss,
+            "chance": _json_number(review.chance),
+            "loss": _json_number(review.loss),
             "better": _json_move(game, review.better[0].action),
         }
 
@@ -143,7 +169,7 @@ def _reviewed(rules: "TwoPlayer", record: Record, reviews: list[MoveReview]) -> 
     def draw(path: Path) -> None:
         from plywise.views.review import review_chart  # Matplotlib is slow to import.
 
-        review_chart(reviews, appearance_of(game).sides[0]).savefig(path)
+        review_chart(reviews, game).savefig(path)
 
     return Answer(as_json, lambda: views.review_text(record.end, reviews), draw)
 
@@ -153,6 +179,11 @@ def _with_note(answer: Answer, key: str, value: str, words: str) -> Answer:
         as_json=lambda: {**answer.as_json(), key: value},
         as_text=lambda: Group(answer.as_text(), Text(terminal.printable(words))),
     )
+
+
+def _json_number(value: float) -> float | None:
+    """JSON has no −∞, which is a lone player's value where the costs never end."""
+    return value if math.isfinite(value) else None
 
 
 def _json_move(game: Game, action: int) -> int | str:

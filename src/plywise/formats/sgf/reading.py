@@ -21,7 +21,7 @@ from plywise.games.go.positions import (
     with_stones,
     with_turn,
 )
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 from plywise.planning.search.review import Turn
 
 MAX_BYTES = 4_000_000

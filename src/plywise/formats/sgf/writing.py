@@ -11,7 +11,7 @@ from plywise.formats.sgf.reading import LETTERS, SETUP, Record, letters_of, move
 from plywise.formats.sgf.tree import Node, next_game
 from plywise.games.go import Go
 from plywise.games.go.positions import go_of
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 from plywise.planning.search.review import MoveReview, mistakes
 
 SHOWN_MOVES = 6

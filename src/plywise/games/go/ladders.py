@@ -7,6 +7,7 @@ whose moves can be taken back. A cell is a point's place among the points of the
 import numpy as np
 from numpy.typing import NDArray
 
+from plywise.compiled.bits import wide
 from plywise.games.go import board
 from plywise.games.go.board import COLOUR, EMPTY, FIELDS, POINTS, State, allocating, rule
 
@@ -49,7 +50,7 @@ def _flood(scratch: Scratch, start: int, enough: int) -> int:
     mark, colour, stones, liberties, done = scratch[MARK], scratch[start], 1, 0, 0
     scratch[MARKS + start], scratch[CHAIN] = mark, start
     while done < stones and liberties < enough:
-        for near in _beside(scratch, np.int64(scratch[CHAIN + done])):
+        for near in _beside(scratch, wide(scratch[CHAIN + done])):
             if scratch[MARKS + near] != mark:
                 scratch[MARKS + near] = mark
                 if scratch[near] == EMPTY:
@@ -85,7 +86,7 @@ def _place(scratch: Scratch, cell: int, colour: int) -> int:
     for near in _beside(scratch, cell):
         if scratch[near] == 1 - colour and not _flood(scratch, near, 1):
             for index in range(scratch[STONES]):
-                _change(scratch, np.int64(scratch[CHAIN + index]), EMPTY)
+                _change(scratch, wide(scratch[CHAIN + index]), EMPTY)
     return _flood(scratch, cell, 2)
 
 
@@ -105,15 +106,15 @@ def _open(scratch: Scratch, ply: int, target: int) -> int:
     liberties = _flood(scratch, target, SAFE)
     scratch[ply + BEFORE], scratch[ply + UNTRIED] = scratch[LOGGED], 0
     for index in range(liberties if liberties < SAFE else 0):
-        _offer(scratch, ply, np.int64(scratch[LIBERTIES + index]))
+        _offer(scratch, ply, wide(scratch[LIBERTIES + index]))
     if liberties == 1:
         stones = scratch[STONES]
         for index in range(stones):
             scratch[VICTIMS + index] = scratch[CHAIN + index]
         for index in range(stones):
-            for near in _beside(scratch, np.int64(scratch[VICTIMS + index])):
+            for near in _beside(scratch, wide(scratch[VICTIMS + index])):
                 if scratch[near] == 1 - scratch[target] and _flood(scratch, near, 2) == 1:
-                    _offer(scratch, ply, np.int64(scratch[LIBERTIES]))
+                    _offer(scratch, ply, wide(scratch[LIBERTIES]))
     return liberties
 
 
@@ -126,7 +127,7 @@ def _is_caught_after(scratch: Scratch, target: int, cell: int, colour: int) -> b
         ply, mover = PLIES + PLY * depth, colour ^ depth & 1
         runs = mover == runner
         scratch[ply + UNTRIED] -= 1
-        breaths = _place(scratch, np.int64(scratch[ply + REPLIES + scratch[ply + UNTRIED]]), mover)
+        breaths = _place(scratch, wide(scratch[ply + REPLIES + scratch[ply + UNTRIED]]), mover)
         takes_ko = breaths == scratch[STONES] == scratch[LOGGED] - scratch[ply + BEFORE] - 1 == 1
         if not breaths:
             caught = runs
@@ -143,7 +144,7 @@ def _is_caught_after(scratch: Scratch, target: int, cell: int, colour: int) -> b
             depth, runs = depth - 1, not runs
         if depth < 0:
             break
-        _take_back(scratch, np.int64(scratch[PLIES + PLY * depth + BEFORE]))
+        _take_back(scratch, wide(scratch[PLIES + PLY * depth + BEFORE]))
     _take_back(scratch, 0)
     return caught and depth < 0
 
@@ -156,7 +157,7 @@ def deciding_moves(scratch: Scratch, target: int) -> tuple[int, int]:
     runs = _open(scratch, ply, target) == 1
     first = second = NO_CELL
     for index in range(scratch[ply + UNTRIED]):
-        cell, colour = np.int64(scratch[ply + REPLIES + index]), scratch[target] ^ (not runs)
+        cell, colour = wide(scratch[ply + REPLIES + index]), scratch[target] ^ (not runs)
         if _is_caught_after(scratch, target, cell, colour) != runs:
             first, second = cell, first
     return first, second

@@ -10,7 +10,8 @@ from plywise.errors import InputError
 from plywise.games.go import board
 from plywise.games.go.board import EMPTY
 from plywise.games.go.rules import COLUMNS, Go
-from plywise.games.twoplayer import Mask, Position
+from plywise.games.position import Position
+from plywise.games.twoplayer import Mask
 
 
 class Count(NamedTuple):
@@ -53,19 +54,19 @@ def with_turn(position: Position, colour: int) -> Position:
     state[board.TURN] = colour
     if board.is_over(state):
         state[board.MOVES] = 0
-    return Position(position.game, state, position.moves)
+    return Position(position.game, state, position.history)
 
 
 def with_stones(position: Position, stones: NDArray[np.int64]) -> Position:
     state = position.state.copy()
     board.set_stones(state, stones)
-    return Position(position.game, state, position.moves)
+    return Position(position.game, state, position.history)
 
 
 def with_komi(position: Position, komi: float) -> Position:
     game, state = go_of(position)._replace(komi=komi), position.state.copy()
     state[board.KOMI] = game.initial()[board.KOMI]
-    return Position(game, state, position.moves)
+    return Position(game, state, position.history)
 
 
 def after_record_move(position: Position, action: int, allow_suicide: bool = False) -> Position:

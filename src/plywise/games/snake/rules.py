@@ -23,6 +23,7 @@ MOVES = len(MOVE_NAMES)
 
 MIN_SIZE, MAX_SIZE = 4, 32
 START_LENGTH = 3
+NO_FOOD = 0
 WALL = 2**30
 """As if entered so far in the future that the tail never leaves it."""
 
@@ -115,26 +116,43 @@ def start(state: State, size: int, seed: int) -> None:
 
 
 @jit
-def step(state: State, move: int, rewards: Rewards) -> float:
-    """Play a move in a game that has not ended. A snake that dies stays where it was."""
-    size, before, cell = state[SIZE], state[HEAD], ahead(state, move)
+def crawl(state: State, move: int) -> bool:
+    """Play a move in a game that has not ended, and say whether it ate. New food is then due.
+
+    A snake that dies stays where it was.
+    """
+    cell = ahead(state, move)
     if is_deadly(state, move):
         state[OUTCOME] = DIED
-        return rewards.die
+        return False
     state[CLOCK] += 1
     state[HEAD], state[cell] = cell, state[CLOCK]
     state[HEADING] = (state[HEADING] + move - STRAIGHT) & 3
     if cell == state[FOOD]:
         state[LENGTH] += 1
         state[HUNGER] = 0
-        if state[LENGTH] == size * size:
+        if state[LENGTH] == state[SIZE] ** 2:
             state[OUTCOME] = WON
         else:
-            _place_food(state)
-        return rewards.eat_food
+            state[FOOD] = NO_FOOD
+        return True
     state[HUNGER] += 1
     if hunger(state) >= 1:
         state[OUTCOME] = STARVED
+    return False
+
+
+@jit
+def step(state: State, move: int, rewards: Rewards) -> float:
+    """A whole step: the move, new food by the state's seed, and the reward."""
+    size, before = state[SIZE], state[HEAD]
+    if crawl(state, move):
+        if state[FOOD] == NO_FOOD:
+            _place_food(state)
+        return rewards.eat_food
+    if state[OUTCOME] == DIED:
+        return rewards.die
+    cell = state[HEAD]
     is_nearer = distance(size, cell, state[FOOD]) < distance(size, before, state[FOOD])
     shaping = rewards.move_towards_food if is_nearer else rewards.move_away_food
     return rewards.step + shaping + rewards.hunger * hunger(state) ** 2

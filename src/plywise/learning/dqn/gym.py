@@ -48,12 +48,16 @@ class GymWorld(GymGames):
         return iter(())
 
 
+def new_world(name: str, new_env: Callable[[], Env], settings: QSettings, workers: int) -> GymWorld:
+    if workers > 1:
+        raise InputError(f"{name} trains on one core; leave out --workers")
+    return GymWorld(new_env, settings.game_seeds())
+
+
 def task(name: str, maker_for: Callable[[Values], Callable[[], Env]]) -> QTask:
     """`maker_for` takes the environment's settings."""
 
-    def new_world(settings: GymSettings, workers: int) -> GymWorld:
-        if workers > 1:
-            raise InputError(f"{name} trains on one core; leave out --workers")
-        return GymWorld(maker_for(settings.env_options), settings.game_seeds())
+    def world(settings: GymSettings, workers: int) -> GymWorld:
+        return new_world(name, maker_for(settings.env_options), settings, workers)
 
-    return QTask(GymSettings, PRESETS, new_world, Budget(minutes=1))
+    return QTask(GymSettings, PRESETS, world, Budget(minutes=1))

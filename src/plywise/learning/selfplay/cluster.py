@@ -8,8 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from plywise.errors import PlywiseError
-from plywise.learning.selfplay.games import Job, play_games
-from plywise.learning.selfplay.replay import Games
+from plywise.learning.selfplay.games import Harvest, Job, play_games
 from plywise.learning.selfplay.workers import POLL_SECONDS
 
 CONNECT_SECONDS = 10
@@ -42,7 +41,7 @@ class Cluster:
         with self._reporting_a_lost_scheduler():
             self._jobs[self._client.submit(play_games, job, pure=False)] = job
 
-    def poll(self) -> tuple[Job, Games | None] | None:
+    def poll(self) -> tuple[Job, Harvest | None] | None:
         """Dask itself plays a lost worker's job again on another, a few times."""
         with self._reporting_a_lost_scheduler():
             for future in self._jobs:
@@ -60,9 +59,9 @@ class Cluster:
         self._had_workers = threads > 0
         return threads
 
-    def _result(self, future: Any) -> Games | None:
+    def _result(self, future: Any) -> Harvest | None:
         try:
-            games: Games = future.result()
+            games: Harvest = future.result()
         except (self._dask.KilledWorker, self._dask.CancelledError) as error:
             self._losses += 1
             if self._losses < LOSSES_IN_A_ROW:

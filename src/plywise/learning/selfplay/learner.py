@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from plywise.inference.network import Arrays
+from plywise.inference.values import slope_at, value_of
 from plywise.learning.selfplay.devices import Hardware
 from plywise.learning.selfplay.muon import Muon
 from plywise.learning.selfplay.network import TorchNetwork
@@ -40,18 +41,23 @@ class Learner:
         if self.settings.optimizer == "sgd":
             return [torch.optim.SGD(named.values(), momentum=0.9, weight_decay=decay)]
         inner = {n: p for n, p in named.items() if p.dim() == 2 and "outputs" not in n}
+        if self.settings.optimizer == "adam":
+            return [
+                torch.optim.AdamW(named.values(), betas=(0.9, 0.99), weight_decay=0, fused=True)
+            ]
         rest = [parameter for name, parameter in named.items() if name not in inner]
         return [
             Muon(inner.values(), decay, self._dtype),
             torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0, fused=True),
         ]
 
-    def step(self, batch: Batch) -> dict[str, float]:
-        """Learn from one batch, and return its losses."""
+    def step(self, batch: Batch, used: float = 0.0) -> dict[str, float]:
+        """Learn from one batch, and return its losses. `used` is the share of the budget."""
         settings = self.settings
         losses = self._losses(batch)
-        total = losses["policy_loss"] + losses["value_loss"]
-        total = total + settings.reply_weight * losses.pop("reply_loss")
+        total = losses["value_loss"]
+        if "policy_loss" in losses:
+            total = total + losses["policy_loss"] + settings.reply_weight * losses.pop("reply_loss")
         if self._territory_weight:
             territory = losses["ownership_loss"] + LEAD_WEIGHT * losses.pop("lead_loss")
             total = total + self._territory_weight * territory
@@ -61,6 +67,7 @@ class Learner:
 
         self.steps += 1
         schedule = min(self.steps / WARM_UP_STEPS, (1 + self.steps / RATE_STEPS) ** -0.5)
+        schedule *= 1 - settings.annealing * used
         with self.network.centred():
             for optimizer in self._optimizers:
                 optimizer.param_groups[0]["lr"] = settings.rate * schedule
@@ -77,10 +84,13 @@ class Learner:
             self._device.type, enabled=self._dtype == torch.bfloat16, dtype=torch.bfloat16
         ):
             out = self.network(boards)
+        if not policy.numel():
+            unit = self.network.network.value_unit
+            return {"value_loss": _return_loss(out.value, value[:, 0], unit)}
         losses = {
             "policy_loss": functional.cross_entropy(out.policy, policy),
             "reply_loss": functional.cross_entropy(out.reply, reply),
-            "value_loss": _tanh_loss(out.value, value),
+            "value_loss": _tanh_loss(torch.cat([out.value[:, None], out.others], 1), value),
         }
         if self._territory_weight:
             losses["ownership_loss"] = _tanh_loss(out.ownership, ownership)
@@ -104,6 +114,13 @@ class Learner:
     def _parts(self) -> dict[str, Part]:
         optimizers = {f"optimizer{n}": optimizer for n, optimizer in enumerate(self._optimizers)}
         return {"network": self.network, "average": self.average, **optimizers}
+
+
+def _return_loss(output: Tensor, target: Tensor, unit: float) -> Tensor:
+    """The error in the output's own terms. To squeeze the target instead would undervalue risks."""
+    guess = output.detach()
+    goal = guess + (target - value_of(guess, unit)) / slope_at(guess, unit)
+    return functional.mse_loss(output, goal)
 
 
 def _tanh_loss(before_tanh: Tensor, target: Tensor) -> Tensor:

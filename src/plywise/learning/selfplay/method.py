@@ -1,10 +1,10 @@
-"""The method `selfplay`, for any game in the two-player protocol."""
+"""The method `selfplay`, for any game in the protocol."""
 
 from collections.abc import Mapping
 from typing import Any, Protocol
 
 from plywise.formats.settings import Config, Values, load_settings
-from plywise.games.loading import plain_settings
+from plywise.games.setup import plain_settings
 from plywise.games.twoplayer import Game
 from plywise.learning.selfplay.settings import SelfPlaySettings, presets_for
 from plywise.learning.trainer import Resources, Trainer

@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 from plywise.arena.match import elo, play_match
 from plywise.arena.report import game_seeds
-from plywise.inference.evaluator import NetworkEvaluator
+from plywise.inference.evaluator import evaluator_for
 from plywise.inference.model import Model
 from plywise.inference.network import Arrays, Network
 from plywise.planning.search.players import Effort, SearchPlayer
@@ -38,6 +38,6 @@ class Rating:
 
 
 def quick_player(network: Network, weights: Arrays, games: int, seed: int) -> SearchPlayer:
-    evaluator = NetworkEvaluator(Model(network, weights), seed)
+    evaluator = evaluator_for(Model(network, weights), seed)
     search = Search(network.game, evaluator, Rule(), games=games, simulations=SIMULATIONS)
     return SearchPlayer(search, Effort(SIMULATIONS))

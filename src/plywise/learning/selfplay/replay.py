@@ -10,7 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.compiled.binding import generic
-from plywise.games.twoplayer import Game, Planes, State, all_symmetries, compiled
+from plywise.games.compiling import compiled
+from plywise.games.twoplayer import (
+    Game,
+    Planes,
+    State,
+    all_symmetries,
+    players_of,
+    start_of,
+    value_count,
+)
 
 Indices = NDArray[np.int64]
 
@@ -18,20 +27,22 @@ USUAL_START = -1
 
 
 class Games(NamedTuple):
-    """Finished games, with their positions laid end to end."""
+    """Games, or a few moves of each of a lone player's, with their positions laid end to end."""
 
     starts: Indices
     """(games,): what the game's `vary` was given, or USUAL_START"""
+    origins: State
+    """(games, state size): where each begins. It has no columns if that is the start."""
     lengths: Indices
     """(games,)"""
     actions: NDArray[np.int16]
-    """(positions,)"""
+    """(positions,): moves and events"""
     policies: NDArray[np.float16]
-    """(positions, actions)"""
+    """(positions, actions). A lone player's has no columns."""
     values: NDArray[np.float32]
-    """(positions,): the value target, for the first player"""
+    """(positions, values): the targets, from the first player's on"""
     searched: NDArray[np.bool_]
-    """(positions,): whether the move had a full search, and so is learned from"""
+    """(positions,): whether it is learned from"""
 
 
 class Batch(NamedTuple):
@@ -43,23 +54,26 @@ class Batch(NamedTuple):
     reply: NDArray[np.float32]
     """The next position's policy, or zeros after the last move."""
     value: NDArray[np.float32]
+    """(batch, values), from the mover's on"""
     lead: NDArray[np.float32]
     ownership: NDArray[np.float32]
 
 
 class Replay:
     def __init__(self, game: Game, symmetries: bool) -> None:
-        self._start, self._shape = game.initial(), game.planes_shape()
+        self._start, self._shape = start_of(game), game.planes_shape()
+        self._has_territory, is_alone = hasattr(game, "territory"), players_of(game) == 1
         self._rebuild = compiled(rebuild, game)
         self._cells, self._moves = (
             table if symmetries else table[:1] for table in all_symmetries(game)
         )
         self.games = Games(
             np.zeros(0, np.int64),
+            np.zeros((0, len(self._start) * is_alone), self._start.dtype),
             np.zeros(0, np.int64),
             np.zeros(0, np.int16),
-            np.zeros((0, game.num_actions()), np.float16),
-            np.zeros(0, np.float32),
+            np.zeros((0, game.num_actions() * (not is_alone)), np.float16),
+            np.zeros((0, value_count(game)), np.float32),
             np.zeros(0, np.bool_),
         )
         self._ends = self._searched = self.games.lengths
@@ -70,7 +84,7 @@ class Replay:
         surplus = len(old.actions) + len(new.actions) - window
         games = int(np.searchsorted(self._ends, surplus, side="right"))
         positions = int(old.lengths[:games].sum())
-        cuts = (games, games, positions, positions, positions, positions)
+        cuts = (games, games, games, positions, positions, positions, positions)
         parts: Any = zip(old, new, cuts, strict=True)
         self.games = Games(*(np.concatenate([kept[cut:], added]) for kept, added, cut in parts))
         self._ends, self._searched = (
@@ -78,27 +92,38 @@ class Replay:
             np.flatnonzero(self.games.searched),
         )
 
+    def __len__(self) -> int:
+        return len(self._searched)
+
     def sample(self, size: int, rng: np.random.Generator) -> Batch:
         games = self.games
         chosen = rng.choice(self._searched, size)
         which = np.searchsorted(self._ends, chosen, side="right")
         ends = self._ends[which]
-        spans = np.stack([games.starts[which], ends - games.lengths[which], chosen, ends], 1)
+        last = ends if self._has_territory else chosen
+        spans = np.stack([games.starts[which], ends - games.lengths[which], chosen, last], 1)
         planes = np.zeros((size, *self._shape), np.float32)
         owners = np.zeros((size, *self._shape[1:]), np.float32)
-        signs, leads = np.zeros(size, np.float32), np.zeros(size, np.float32)
-        states = np.tile(self._start, (size, 1))
-        self._rebuild(states, games.actions, spans, planes, signs, owners, leads)
+        movers, leads = np.zeros(size, np.int64), np.zeros(size, np.float32)
+        if games.origins.shape[1]:
+            states, spans[:, 0] = games.origins[which], USUAL_START
+        else:
+            states = np.tile(self._start, (size, 1))
+        self._rebuild(states, games.actions, spans, planes, movers, owners, leads)
 
         symmetry = rng.integers(len(self._cells), size=size)
-        rows, cells, moves = np.arange(size)[:, None], self._cells[symmetry], self._moves[symmetry]
-        by_cell = planes.reshape(size, len(planes[0]), -1).transpose(0, 2, 1)[rows, cells]
-        following = np.minimum(chosen + 1, ends - 1)
+        rows, cells = np.arange(size)[:, None], self._cells[symmetry]
+        moves = self._moves[symmetry, : games.policies.shape[1]]
+        by_cell = planes.reshape(size, len(planes[0]), -1).transpose(0, 2, 1)
+        by_cell = by_cell[rows, cells] if len(self._cells) > 1 else by_cell.copy()
+        following, count = np.minimum(chosen + 1, ends - 1), games.values.shape[1]
+        values = games.values[chosen[:, None], (movers[:, None] + np.arange(count)) % count]
+        values[(movers == 1) & (count == 1)] *= -1
         return Batch(
             by_cell.reshape(size, *self._shape[1:], -1),
             games.policies[chosen[:, None], moves].astype(np.float32),
             games.policies[following[:, None], moves] * np.float32(following > chosen)[:, None],  # type: ignore[index]
-            games.values[chosen] * signs,
+            values,
             leads,
             owners.reshape(size, -1)[rows, cells],
         )
@@ -111,23 +136,24 @@ def rebuild(
     actions: NDArray[np.int16],
     spans: Indices,
     planes: Planes,
-    signs: Planes,
+    movers: Indices,
     owners: Planes,
     leads: Planes,
 ) -> None:
     """Replay each game to its chosen position for the planes, then to its end for the territory."""
     for index in range(len(states)):
-        state, start, mover = states[index], spans[index, 0], 0
+        state, start = states[index], spans[index, 0]
         if start != USUAL_START:
             game.vary(state, start)
-        for position in range(spans[index, 1], spans[index, 3]):
-            if position == spans[index, 2]:
-                game.observe(state, planes[index])
-                mover = game.to_play(state)
+        for position in range(spans[index, 1], spans[index, 2]):
             game.step(state, np.int64(actions[position]))
-        signs[index] = 1 - 2 * mover
-        side = 1 if game.to_play(state) == mover else -1
-        leads[index] = side * game.territory(state, owners[index])
-        for row in range(owners.shape[1]):
-            for column in range(owners.shape[2]):
-                owners[index, row, column] *= side
+        game.observe(state, planes[index])
+        movers[index] = game.to_play(state)
+        if spans[index, 3] > spans[index, 2]:
+            for position in range(spans[index, 2], spans[index, 3]):
+                game.step(state, np.int64(actions[position]))
+            side = 1 if game.to_play(state) == movers[index] else -1
+            leads[index] = side * game.territory(state, owners[index])
+            for row in range(owners.shape[1]):
+                for column in range(owners.shape[2]):
+                    owners[index, row, column] *= side

@@ -1,19 +1,21 @@
 """The settings of self-play. The defaults learn fastest; `classic` is AlphaGo Zero's recipe."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from plywise.formats.settings import DEFAULT, Settings, Values
-from plywise.games.twoplayer import Game, moves_are_cells
+from plywise.games.setup import GameKey
+from plywise.games.twoplayer import Game, events_of, moves_are_cells, players_of
 from plywise.inference.network import Convolutional, Dense, Network
+from plywise.learning.selfplay.survey import survey
 from plywise.planning.search.rule import Rule
 
 # AlphaGo Zero's figures are for 19×19, and are scaled to a game's cells.
 CLASSIC_CELLS = 361
 CLASSIC_CONCENTRATION = 0.03
 CLASSIC_SAMPLED_MOVES = 30
-MOST_DENSE_CELLS = 48
+MOST_DENSE_CELLS, MOST_DENSE_INPUTS, NARROWEST_BOARD = 48, 4096, 3
 
 
 class NetworkSettings(Settings):
@@ -23,11 +25,16 @@ class NetworkSettings(Settings):
     channels: int = Field(default=32, ge=4, le=512)
     global_pooling: bool = True
     """One block in three adds a bias that is computed from the whole board."""
+    value_unit: float = Field(default=1.0, ge=1e-30, le=1e30)
+    """For one player: the size of a small return."""
+    afterstates: bool = False
+    """For one player: value the position after a move, before chance answers it."""
 
     def network_for(self, game: Game) -> Network:
+        values: Any = {"value_unit": self.value_unit, "afterstates": self.afterstates}
         if self.dense:
-            return Dense(game, self.blocks, self.channels)
-        return Convolutional(game, self.blocks, self.channels, self.global_pooling)
+            return Dense(game, self.blocks, self.channels, **values)
+        return Convolutional(game, self.blocks, self.channels, self.global_pooling, **values)
 
 
 class SearchSettings(Settings):
@@ -68,15 +75,19 @@ class LearnerSettings(Settings):
     """Samples drawn for each position that is added."""
     window: int = Field(default=400_000, ge=1, le=10_000_000)
     """The most positions to draw from. Fewer are kept early on, while play changes quickly."""
-    optimizer: Literal["muon", "sgd"] = "muon"
+    optimizer: Literal["muon", "sgd", "adam"] = "muon"
     rate: float = Field(default=0.008, gt=0, le=1)
     """The learning rate at first. It halves by step 3,000, and goes on falling as 1/√steps."""
+    annealing: float = Field(default=0.0, ge=0, le=1)
+    """The share of the rate that is also taken away by the end of the budget."""
     weight_decay: float = Field(default=0.03, ge=0)
     averaging: float = Field(default=0.02, ge=0, le=1)
     """The weights that play are an average over about this share of the steps so far."""
     symmetries: bool = True
     search_value: float = Field(default=0.5, ge=0, le=1)
     """The share of the value target that comes from the next searches, and not the result."""
+    trace: float = Field(default=0.8, ge=0, le=1)
+    """λ: in that share, each later search counts this much less than the one before."""
     territory_weight: float = Field(default=1.5, ge=0)
     """The weight of the losses for ownership and the lead."""
     reply_weight: float = Field(default=0.15, ge=0)
@@ -125,7 +136,40 @@ CLASSIC: Values = {
 
 
 def presets_for(game: Game) -> dict[str, Values]:
-    """Convolutions pay where the board is large, or where each cell is a move."""
+    if players_of(game) == 1:
+        return {DEFAULT: _for_one(game)}
+    default: dict[str, Any] = {**DENSE} if _suits_dense(game) else {}
+    if events_of(game):  # One game's result is mostly luck.
+        default["learner"] = {**default.get("learner", {}), "search_value": 1.0}
+    return {DEFAULT: default, "classic": CLASSIC}
+
+
+def _suits_dense(game: Game) -> bool:
+    """Convolutions pay where the planes are a large board, or one whose cells are the moves."""
     _, rows, columns = game.planes_shape()
-    is_dense = rows * columns <= MOST_DENSE_CELLS and not moves_are_cells(game)
-    return {DEFAULT: DENSE if is_dense else {}, "classic": CLASSIC}
+    if min(rows, columns) < NARROWEST_BOARD:
+        return True
+    is_plain = not events_of(game) and players_of(game) == 2
+    if moves_are_cells(game) and (is_plain or rows * columns > MOST_DENSE_CELLS):
+        return False
+    return rows * columns <= MOST_DENSE_CELLS or not (is_plain or rows == columns)
+
+
+def _for_one(game: Game) -> Values:
+    found, (planes, rows, columns) = survey(GameKey(game)), game.planes_shape()
+    dense = {"dense": True, "blocks": 1, "channels": 256}
+    return {
+        "games_at_once": max(16, min(512, 2**14 // game.num_actions())),
+        "network": found._asdict()
+        | (dense if planes * rows * columns <= MOST_DENSE_INPUTS else {}),
+        "search": {"simulations": 1 if found.afterstates else 48},
+        "learner": {
+            "batch": 1024,
+            "reuse": 1.0,
+            "window": 32_768,
+            "rate": 0.003,
+            "annealing": 0.98,
+            "averaging": 0.002,
+            "symmetries": False,
+        },
+    }

@@ -12,8 +12,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from plywise.errors import PlywiseError
-from plywise.learning.selfplay.games import Job, play_by_moves, play_games
-from plywise.learning.selfplay.replay import Games
+from plywise.learning.selfplay.games import Harvest, Job, play_by_moves, play_games
 
 POLL_SECONDS = 0.05
 LOSSES_IN_A_ROW = 5
@@ -25,7 +24,7 @@ class Workers(Protocol):
 
     def submit(self, job: Job) -> None: ...
 
-    def poll(self) -> tuple[Job, Games | None] | None:
+    def poll(self) -> tuple[Job, Harvest | None] | None:
         """Wait a moment for a job to end. Its games are None if its worker was lost."""
 
     def close(self) -> None: ...
@@ -33,7 +32,7 @@ class Workers(Protocol):
 
 class ThisProcess:
     def __init__(self) -> None:
-        self._running: tuple[Job, Generator[None, None, Games]] | None = None
+        self._running: tuple[Job, Generator[None, None, Harvest]] | None = None
 
     def idle(self) -> int:
         return self._running is None
@@ -41,7 +40,7 @@ class ThisProcess:
     def submit(self, job: Job) -> None:
         self._running = job, play_by_moves(job)
 
-    def poll(self) -> tuple[Job, Games] | None:
+    def poll(self) -> tuple[Job, Harvest] | None:
         if self._running:
             job, moves = self._running
             try:
@@ -72,7 +71,7 @@ class Processes:
         worker = self._free.popleft() if self._free else _Process()
         self._busy.append((worker, job, self._waiters.submit(worker.ask, message)))
 
-    def poll(self) -> tuple[Job, Games | None] | None:
+    def poll(self) -> tuple[Job, Harvest | None] | None:
         if not wait([self._busy[0][2]], POLL_SECONDS).done:
             return None
         worker, job, reply = self._busy.popleft()
@@ -113,7 +112,7 @@ class _Process:
     def status(self) -> int | None:
         return self._child.returncode  # type: ignore[no-any-return]
 
-    def ask(self, message: bytes) -> Games | Exception | None:
+    def ask(self, message: bytes) -> Harvest | Exception | None:
         """None if the process has died."""
         with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
             self._child.stdin.write(message)
@@ -135,7 +134,7 @@ def serve() -> None:
         while True:
             job = pickle.load(sys.stdin.buffer)
             try:
-                result: Games | Exception = play_games(job)
+                result: Harvest | Exception = play_games(job)
             except Exception as error:
                 result = error
             pickle.dump(result, replies)

@@ -14,7 +14,7 @@ from plywise.planning.mdp.bellman import Backup, backup
 from plywise.planning.mdp.bounds import prove
 from plywise.planning.mdp.checks import Transitions, checked_model
 from plywise.planning.mdp.faults import Iterations
-from plywise.planning.mdp.model import Floats, Mask
+from plywise.planning.mdp.model import Floats, Mask, Model
 from plywise.planning.mdp.policy_iteration import first_policy, policy_iteration
 from plywise.planning.mdp.tolerance import check_tolerance, tolerance_for
 from plywise.planning.mdp.undiscounted import Reduction
@@ -66,8 +66,18 @@ def solve_mdp(
     if method not in list(Method):
         raise InputError(f"the method must be one of {', '.join(Method)}, not {method!r}")
     check_tolerance(tolerance)
-    reduction = Reduction(checked_model(transitions, rewards, gamma))
-    iterations = Iterations(max_iterations)
+    return solve_model(
+        checked_model(transitions, rewards, gamma), tolerance, method, max_iterations
+    )
+
+
+def solve_model(
+    model: Model,
+    tolerance: float | None = None,
+    method: str = Method.AUTO,
+    max_iterations: int = MAX_ITERATIONS,
+) -> Solution:
+    reduction, iterations = Reduction(model), Iterations(max_iterations)
     table = _run(method, reduction, tolerance, iterations)
     proof = prove(reduction.model, table, *tolerance_for(tolerance, reduction.model, table.values))
     return Solution(

@@ -2,20 +2,25 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from plywise.games.twoplayer import Planes, Position
+from plywise import CHANCE
+from plywise.games.position import Position, step_name
+from plywise.games.twoplayer import Planes, for_each_player
 from plywise.planning.search.evaluators import Evaluator
 from plywise.planning.search.search import UNLIMITED, Search
-from plywise.planning.search.tree import DECIDED, NONE, ROOT, Records
+from plywise.planning.search.tree import DECIDED, NONE, REWARD, ROOT, Reals, Records
 
 LONGEST_LINE = 20
 
 
 class Edge(NamedTuple):
-    """A move in the tree. Its figures belong to `player`, who makes it."""
+    """A move in the tree, or an event. Its figures belong to `player`, who makes it.
+
+    Those of an event are the first player's.
+    """
 
     action: int
     move: str
@@ -32,6 +37,12 @@ class Edge(NamedTuple):
     """What the move leads to, for `Analysis.moves`; −1 if that is not in the tree."""
     proof: int
     """1 if the move is proved to win, −1 if it is proved to lose, and otherwise 0."""
+    is_given: bool = False
+    """Whether its value comes from no search, as an exact one does."""
+
+    @property
+    def is_valued(self) -> bool:
+        return bool(self.visits or self.proof or self.is_given)
 
     @property
     def worth(self) -> float:
@@ -72,7 +83,7 @@ class Analysis:
     ) -> None:
         """Several analyses may share a search, each with a tree of its own. They think together."""
         self.position, self.evaluator, self.search, self._tree = position, evaluator, search, tree
-        search.set_position(position, tree, moves=position.legal())
+        search.set_position(position, tree, position.legal())
 
     def think(
         self,
@@ -84,22 +95,43 @@ class Analysis:
 
     @property
     def simulations(self) -> int:
-        return sum(edge.visits for edge in self.moves())
+        return int(self._root["visits"]) if self.search.forest.trees[self._tree]["nodes"] else 0
+
+    @property
+    def _root(self) -> Any:
+        return self.search.forest.nodes[self._tree, ROOT]
 
     @property
     def value(self) -> float:
-        """For the player to move: the best move's worth, or the result of a finished game."""
-        if self.position.is_over:
-            return self.position.result(self.position.to_play)
-        moves, root = self.moves(), self.search.forest.nodes[self._tree, ROOT]
-        return moves[0].worth if moves and moves[0].visits else float(root["value"])
+        """For the player to move; where it is chance's turn, for the first player."""
+        return float(self.values[max(self.position.to_play, 0)])
+
+    @property
+    def values(self) -> Reals:
+        """For each player: what the best move gives, or the result of a finished game."""
+        position, forest, tree = self.position, self.search.forest, self._tree
+        if position.is_over:
+            return position.payoffs()
+        values, moves = (
+            self.search.result().all_values[tree] if position.is_chance else None,
+            self.moves(),
+        )
+        if values is None and len(forest.gain) > 1 and moves and moves[0].visits:
+            index = list(forest.edges[tree, : len(moves)]["action"]).index(moves[0].action)
+            values = forest.returns[tree, index, :REWARD] / moves[0].visits
+        elif values is None:
+            own = moves[0].worth if moves and moves[0].visits else float(self._root["value"])
+            values = np.full(
+                len(forest.gain), -own if position.to_play == 1 == len(forest.gain) else own
+            )
+        return for_each_player(position.game, values)
 
     def moves(self, node: int = ROOT) -> list[Edge]:
         """A node's moves, best first."""
         return ranked_moves(self.search, node, tree=self._tree)
 
     def line(self, edge: Edge) -> list[Edge]:
-        """A move, and the play that the search expects after it."""
+        """A move, and the play that the search expects after it, as far as the first event."""
         return expected_line(self.search, edge, self._tree)
 
     def ownership(self) -> Planes | None:
@@ -147,7 +179,7 @@ def expected_line(search: Search, edge: Edge, tree: int = 0) -> list[Edge]:
     line = [edge]
     while len(line) < LONGEST_LINE:
         replies = ranked_moves(search, line[-1].node, 1, tree)
-        if not replies or not replies[0].visits:
+        if not replies or not replies[0].visits or replies[0].player == CHANCE:
             break
         line += replies
     return line
@@ -158,9 +190,18 @@ def _edges(
 ) -> list[Edge]:
     if not 0 <= node < search.forest.trees[tree]["nodes"]:
         return []
-    here, name = search.forest.nodes[tree, node], search.game.move_name
+    here = search.forest.nodes[tree, node]
     own, player = edges[here["first"] :][: here["count"]], int(here["player"])
-    order = np.lexsort((-own["prior"], -own["total"], -own["visits"], -own["proof"]))[:limit]
+    ranks = (
+        -own["total"] / np.maximum(own["visits"], 1) if search.rule.lookahead else -own["visits"]
+    )
+    order = np.lexsort(
+        (-own["prior"], -own["total"] * (not search.rule.lookahead), ranks, -own["proof"])
+    )[:limit]
+
+    def name(action: int) -> str:
+        return step_name(search.game, ~action if player == CHANCE else action)
+
     return [
         Edge(action, name(action), player, n, total, total / max(n, 1), prior, child, _sign(proof))
         for n, total, prior, child, action, proof, *_ in own[order].tolist()

@@ -3,6 +3,9 @@
 import math
 from typing import Any
 
+from plywise import CHANCE
+from plywise.planning.search.backup import best_value
+from plywise.planning.search.chance import expectation
 from plywise.planning.search.gumbel import (
     best_with_picks,
     completed,
@@ -11,44 +14,78 @@ from plywise.planning.search.gumbel import (
     value_weight,
 )
 from plywise.planning.search.rule import Rule
-from plywise.planning.search.tree import ROOT, Floats, Records, kernel
+from plywise.planning.search.tree import ROOT, Floats, Forest, Reals, Records, kernel
 
 
 @kernel
-def _rank(edge: Any) -> tuple[int, int, float, float]:
+def _rank(edge: Any, rule: Rule) -> tuple[int, int, float, float]:
+    if rule.lookahead:
+        return 0, 0, edge.total / edge.visits, edge.prior
     return edge.proof, edge.visits, edge.total, edge.prior
 
 
 @kernel
-def conclude(
-    trees: Records, nodes: Records, edges: Records, noise: Floats, rule: Rule, out: Any
-) -> None:
+def conclude(forest: Forest, rule: Rule, out: Any) -> None:
     """Fill a `SearchResult` for each tree that was searched."""
-    for game in range(len(trees)):
-        root, own = nodes[game, ROOT], edges[game]
-        if trees[game].nodes == 0 or root.count == 0:
+    for game in range(len(forest.trees)):
+        root, edges, returns = forest.nodes[game, ROOT], forest.edges[game], forest.returns[game]
+        if forest.trees[game].nodes == 0 or root.count == 0:
             continue
-        unvisited, trust = mixed_value(root, own), value_weight(root, own, rule)
-        best, most_picks, highest = 0, 0, -math.inf
-        for index in range(root.count):
-            edge = own[index]
-            if _rank(edge) > _rank(own[best]):
-                best = index
-            most_picks = max(most_picks, edge.picks)
-            highest = max(highest, improved_logit(edge, unvisited, trust))
+        everyones = out.all_values[game]
+        if root.player == CHANCE:
+            expectation(root, edges, returns, everyones)
+            out.values[game] = everyones[0]
+            continue
+        best = _best(root, edges, rule, forest.noise[game])
+        value = _policy(root, edges, rule, best, out.policies[game])
+        out.actions[game] = edges[best].action
+        out.values[game] = best_value(root, edges) if rule.lookahead else value
+        if len(everyones) == 1:
+            everyones[0] = -out.values[game] if root.player == 1 else out.values[game]
+        else:
+            _mean_values(root, edges, returns, out.policies[game], everyones)
+
+
+@kernel
+def _best(root: Any, edges: Records, rule: Rule, noise: Floats) -> int:
+    best = most_picks = 0
+    for index in range(root.count):
+        if _rank(edges[index], rule) > _rank(edges[best], rule):
+            best = index
+        most_picks = max(most_picks, edges[index].picks)
+    return best_with_picks(root, edges, rule, noise, most_picks) if rule.considered else best
+
+
+@kernel
+def _policy(root: Any, edges: Records, rule: Rule, best: int, out: Floats) -> float:
+    """Returns its value for the mover."""
+    unvisited, trust = mixed_value(root, edges), value_weight(root, edges, rule)
+    highest, total, value = -math.inf, 0.0, 0.0
+    for index in range(root.count if rule.considered else 0):
+        highest = max(highest, improved_logit(edges[index], unvisited, trust))
+    for index in range(root.count):
+        edge = edges[index]
+        weight = edge.visits if edges[best].visits else edge.prior
+        weight *= edge.proof == edges[best].proof
         if rule.considered:
-            best = best_with_picks(root, own, rule, noise[game], most_picks)
-        out.actions[game] = own[best].action
-        total = value = 0.0
-        for index in range(root.count):
-            edge = own[index]
-            weight = edge.visits if own[best].visits else edge.prior
-            weight *= edge.proof == own[best].proof
-            if rule.considered:
-                weight = math.exp(improved_logit(edge, unvisited, trust) - highest)
-            out.policies[game, edge.action] = weight
+            weight = math.exp(improved_logit(edge, unvisited, trust) - highest)
+        out[edge.action] = weight
+        total += weight
+        value += weight * completed(edge, unvisited)
+    for index in range(root.count):
+        out[edges[index].action] /= total
+    return value / total
+
+
+@kernel
+def _mean_values(root: Any, edges: Records, returns: Reals, policy: Floats, out: Reals) -> None:
+    total = 1e-300
+    for index in range(root.count):
+        visits = edges[index].visits
+        if visits:
+            weight = policy[edges[index].action] + 1e-9
             total += weight
-            value += weight * completed(edge, unvisited)
-        for index in range(root.count):
-            out.policies[game, own[index].action] /= total
-        out.values[game] = value / total
+            for player in range(len(out)):
+                out[player] += weight * returns[index, player] / visits
+    for player in range(len(out)):
+        out[player] /= total

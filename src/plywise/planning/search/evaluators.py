@@ -5,9 +5,13 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from plywise import CHANCE
 from plywise.compiled.binding import generic
-from plywise.compiled.scramble import below, scramble
-from plywise.games.twoplayer import LONGEST_LIMIT, Game, Mask, Planes, State, compiled
+from plywise.compiled.scramble import scramble
+from plywise.games.callouts import buffers_for
+from plywise.games.compiling import as_reward, compiled
+from plywise.games.playout import Reals, draw_event, draw_move
+from plywise.games.twoplayer import LONGEST_LIMIT, Game, Mask, Planes, State, events_of, players_of
 
 Floats = NDArray[np.float32]
 
@@ -16,11 +20,11 @@ OWNERSHIP_ROLLOUTS = 400
 
 class Evaluate(Protocol):
     def __call__(self, states: State) -> tuple[Floats, Floats]:
-        """Priors (positions, actions) and values (positions,) for unfinished positions.
+        """Priors (positions, actions) and values (positions, values) for unfinished positions.
 
-        A value is the mover's, from −1 to 1. The search keeps the priors of the moves that it
-        searches, and scales them to sum to 1. One row of priors may stand for all the positions.
-        The evaluator may overwrite `states`.
+        The first value is the mover's. In a game with `payoffs` the next players' follow, in turn.
+        The search keeps the priors of the moves that it searches, and scales them to sum to 1. One
+        row of priors may stand for all the positions. The evaluator may overwrite `states`.
         """
 
 
@@ -39,7 +43,8 @@ class Rollouts:
     def __init__(self, game: Game, seed: int = 0) -> None:
         self._game = game
         self._roll_out = compiled(roll_out, game)
-        self._mask = np.zeros(game.num_actions(), np.bool_)
+        given, is_alone = buffers_for(game), players_of(game) == 1
+        self._room = given.mask, given.chances if events_of(game) else None, given.payoffs, is_alone
         self._priors = np.ones((1, game.num_actions()), np.float32)
         self.reseed(seed)
 
@@ -47,8 +52,8 @@ class Rollouts:
         self._random = np.array([scramble(seed % 2**63)])
 
     def __call__(self, states: State) -> tuple[Floats, Floats]:
-        values = np.empty(len(states), np.float32)
-        self._roll_out(states, self._mask, self._random, values)
+        values = np.empty((len(states), len(self._room[2])), np.float32)
+        self._roll_out(states, *self._room, self._random, values)
         return self._priors, values
 
     def ownership(self, state: State) -> Planes:
@@ -64,36 +69,35 @@ class Rollouts:
 
 
 @generic
-def roll_out(game: Any, states: State, mask: Mask, random: State, values: Floats) -> None:
-    """Play each position to its end, in place. One that does not end is a draw."""
-    bits = random[0]
+def roll_out(
+    game: Any,
+    states: State,
+    mask: Mask,
+    chances: Reals | None,
+    payoffs: Reals,
+    is_alone: bool,
+    random: State,
+    values: Floats,
+) -> None:
+    """Play each position to its end, in place. One that does not end has no payoff."""
+    bits, count = random[0], len(payoffs)
     for index in range(len(states)):
-        state = states[index]
-        player, value = game.to_play(state), 0.0
+        state, rewards = states[index], 0.0
+        mover = game.to_play(state)
+        for player in range(count):
+            payoffs[player] = 0.0
         for _ in range(LONGEST_LIMIT):
-            over, result = game.outcome(state)
-            if over:
-                value = result
+            if game.outcome(state)[0]:
+                game.payoffs(state, payoffs)
                 break
             bits = scramble(bits)
-            action = game.random_move(state, bits)
-            if action < 0:
-                game.legal(state, mask)
-                action = pick(mask, bits)
-            game.step(state, action)
-        values[index] = value if game.to_play(state) == player else -value
+            if chances is not None and game.to_play(state) == CHANCE:
+                action = draw_event(game, state, chances, bits)
+            else:
+                action = draw_move(game, state, mask, bits)
+            rewards += as_reward(game.step(state, action))
+        if count == 1:
+            values[index, 0] = (-payoffs[0] if mover == 1 else payoffs[0]) + is_alone * rewards
+        for later in range(count if count > 1 else 0):
+            values[index, later] = payoffs[(mover + later) % count]
     random[0] = bits
-
-
-@generic
-def pick(mask: Mask, random: int) -> int:
-    """One of the true entries, each as likely as the next."""
-    count = 0
-    for allowed in mask:
-        count += allowed
-    skip = below(random, count)
-    for action in range(len(mask)):
-        skip -= mask[action]
-        if skip < 0:
-            return action
-    raise ValueError("the game is not over, but no move is legal")

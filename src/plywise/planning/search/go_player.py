@@ -15,7 +15,8 @@ from plywise.games.go.positions import (
     with_stones,
     with_turn,
 )
-from plywise.games.twoplayer import Planes, Position
+from plywise.games.position import Position
+from plywise.games.twoplayer import Planes
 from plywise.planning.search.evaluators import Evaluator, Rollouts
 from plywise.planning.search.players import RESIGN, Effort, Positions
 from plywise.planning.search.search import Search

@@ -1,4 +1,4 @@
-"""Players of two-player games. One player may play several games, to batch their leaves."""
+"""Players. One player may play several games, to batch their leaves."""
 
 import math
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from plywise.games.twoplayer import Position
+from plywise.games.position import Position
 from plywise.planning.search.search import UNLIMITED, Search
 
 RESIGN = -2
@@ -32,8 +32,7 @@ class RandomPlayer:
         self._rng = np.random.default_rng(seed)
 
     def choose(self, games: Positions) -> dict[int, int]:
-        moves = {slot: np.flatnonzero(position.legal()) for slot, position in games.items()}
-        return {slot: int(self._rng.choice(legal)) for slot, legal in moves.items()}
+        return {slot: position.draw_one(self._rng) for slot, position in games.items()}
 
 
 class SearchPlayer:
@@ -44,7 +43,7 @@ class SearchPlayer:
 
     def choose(self, games: Positions) -> dict[int, int]:
         search = self.search
-        simulations = np.zeros(len(search.results), np.int64)
+        simulations = np.zeros(len(search.movers), np.int64)
         for slot, position in games.items():
             search.set_position(position, slot)
             simulations[slot] = self.effort.simulations

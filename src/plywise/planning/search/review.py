@@ -1,11 +1,13 @@
 """Reviewing a game: the chance of winning after each move, and what would have been better."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from plywise.games.twoplayer import Position
-from plywise.planning.search.analysis import Analysis, Edge, chance
+from plywise.games.position import Position
+from plywise.games.twoplayer import events_of, players_of
+from plywise.planning.ranking import Appraisal
+from plywise.planning.search.analysis import Edge, chance
 
 SMALLEST_MISTAKE = 0.05
 MISTAKES = 5
@@ -21,7 +23,7 @@ class MoveReview(NamedTuple):
     """From 1."""
     turn: Turn
     chance: float
-    """The first player's chance of winning after the move."""
+    """The first player's chance of winning after the move; a lone player's expected total."""
     loss: float
     """The mover's chance after the search's choice, less their chance after this move."""
     better: list[Edge]
@@ -33,20 +35,29 @@ class MoveReview(NamedTuple):
 
 
 def review(
-    turns: Sequence[Turn], end: Position, analyse: Callable[[list[Position]], Iterable[Analysis]]
+    turns: Sequence[Turn], end: Position, analyse: Callable[[list[Position]], Iterable[Appraisal]]
 ) -> Iterable[MoveReview]:
-    """Search each position once. The search after a move gives that move's value."""
-    analyses = analyse([*(turn.before for turn in turns), end])
-    for number, (turn, (here, following)) in enumerate(
-        zip(turns, pairwise(analyses), strict=True), 1
-    ):
-        first = following.value * (1 - 2 * following.position.to_play)
-        best, own = here.moves()[0], first * (1 - 2 * turn.before.to_play)
-        loss = 0.0 if best.action == turn.action else max(0.0, chance(best.worth) - chance(own))
-        yield MoveReview(number, turn, chance(first), loss, here.line(best))
+    """The search after a move gives that move's value. The luck that follows is no part of it."""
+    if events_of(end.game):
+        positions = [each for before, action in turns for each in (before, before.after(action))]
+        pairs = islice(pairwise(analyse(positions)), 0, None, 2)
+    else:
+        pairs = islice(pairwise(analyse([*(turn.before for turn in turns), end])), None)
+    for number, (turn, (here, following)) in enumerate(zip(turns, pairs, strict=True), 1):
+        best, values = here.moves()[0], following.values
+        if len(values) == 1:
+            first = following.position.score + float(values[0])
+            loss = turn.before.score + best.worth - first
+        else:
+            first = chance(float(values[0]))
+            loss = chance(best.worth) - chance(float(values[turn.before.to_play]))
+        loss = loss if best.action != turn.action and loss > 0 else 0.0
+        yield MoveReview(number, turn, first, loss, here.line(best))
 
 
 def mistakes(reviews: Sequence[MoveReview]) -> list[MoveReview]:
     """The costliest moves, worst first."""
     worst = sorted(reviews, key=lambda reviewed: -reviewed.loss)[:MISTAKES]
-    return [reviewed for reviewed in worst if reviewed.loss >= SMALLEST_MISTAKE]
+    is_alone = bool(reviews) and players_of(reviews[0].turn.before.game) == 1
+    scale = abs(reviews[0].chance) if is_alone else 1
+    return [each for each in worst if each.loss > 0 and each.loss >= SMALLEST_MISTAKE * scale]

@@ -22,3 +22,13 @@ class Rule(NamedTuple):
     """If not 0, the root samples this many moves by Gumbel noise and halves them in rounds."""
     value_scale: float = 0.15
     """How far Gumbel search trusts Q against the prior."""
+    lookahead: bool = False
+    """For a lone player whose network gives only values: try every move of a new position at once,
+    and back up the best of them in place of the mean. Each counts as a simulation."""
+    afterstates: bool = False
+    """In that search, the evaluator can value the position between a move and chance's answer."""
+    players: int = 2
+    """`Search` fills this in."""
+
+
+LOOKAHEAD = Rule(exploration=0.5, lookahead=True)

@@ -1,27 +1,29 @@
-"""The one tree search: any two-player game, any evaluator, and one game or many at once."""
+"""The one tree search: any game, any evaluator, and one game or many at once."""
 
 import math
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from plywise.compiled.binding import pin
 from plywise.errors import InputError
-from plywise.games.twoplayer import Game, Mask, Position, compiled
-from plywise.planning.search import phases
+from plywise.games.compiling import compiled
+from plywise.games.position import Position
+from plywise.games.twoplayer import Game, Mask, events_of, players_of, value_count
+from plywise.planning.search import phases, roots
 from plywise.planning.search.conclusion import conclude
 from plywise.planning.search.evaluators import Evaluate, Floats
-from plywise.planning.search.rule import Rule
-from plywise.planning.search.tree import EDGE, NODE, NONE, new_forest
+from plywise.planning.search.rule import LOOKAHEAD, Rule
+from plywise.planning.search.tree import EMPTY_TREE, NONE, Reals, bytes_per_edge, new_forest
 
 MEMORY = 256 * 2**20
 """The most bytes that the trees of one search take. A full tree goes on refining its values."""
 UNLIMITED = 2**62
 WIDEST = 127
-LOOK_BACK = 4
 
 
 class SearchResult(NamedTuple):
@@ -33,6 +35,8 @@ class SearchResult(NamedTuple):
     """(games, actions): the share of the visits, or Gumbel search's improved policy."""
     values: Floats
     """For the player to move."""
+    all_values: Reals
+    """(games, values): for each player, or where that says it all for the first."""
 
     def sample(self, temperature: float, rng: np.random.Generator) -> NDArray[np.int64]:
         """Moves drawn from π ∝ N^(1/τ)."""
@@ -63,27 +67,53 @@ class Search:
     ) -> None:
         if not 1 <= width <= WIDEST:
             raise InputError(f"the width must be from 1 to {WIDEST}, not {width}")
-        self.game, self.evaluator, self.width = game, evaluator, width
+        self.game, self.evaluator = game, evaluator
+        if hasattr(evaluator, "afterstates"):  # It gives only values.
+            rule = LOOKAHEAD._replace(afterstates=evaluator.afterstates)
+        self.width = 1 if rule.lookahead else width
         # Settings of other types, such as a whole number for c, would each be compiled anew.
-        self.rule = Rule._make(
-            (type(usual)(given) for usual, given in zip(Rule(), rule, strict=True))
-        )
+        given = rule._replace(players=players_of(game))
+        self.rule = Rule._make(type(usual)(own) for usual, own in zip(Rule(), given, strict=True))
         self.rng = np.random.default_rng(seed)
-        actions = game.num_actions()
-        per_edge = EDGE.itemsize + NODE.itemsize / max(1, actions // 3)
-        room = min(4 * (simulations + 1) * actions, int(MEMORY / per_edge / games))
-        self.forest = new_forest(game.initial(), actions, games, games * width, max(room, actions))
+        widest = game.num_actions() + events_of(game)
+        room = min(4 * (simulations + 1) * widest, int(MEMORY / bytes_per_edge(game) / games))
+        self.forest = new_forest(game, games, width, max(room, 2 * widest), rule.lookahead)
         self._exchange = pin(compiled(phases.exchange, game), self.forest, self.rule, 0, 0)
-        self._move_roots = compiled(phases.move_roots, game)
-        self.results = np.full(games, np.nan, np.float32)
-        """The first player's value in each finished game, and NaN in the others."""
-
-    def advance(self, actions: ArrayLike) -> None:
-        """Play a legal move in each game, or −1 for none, and keep the subtree below it."""
-        forest, moves = self.forest, np.full(len(self.results), actions, np.int64)
-        self._move_roots(
-            forest.states, forest.trees, forest.nodes, forest.edges, moves, self.results
+        self._move_roots, self._follow, self._draw_events = (
+            compiled(kernel, game)
+            for kernel in cast(Any, (roots.move_roots, roots.follow, roots.draw_events))
         )
+        self.movers = np.full(games, Position.start(game).to_play)
+        """At each root: a player, `CHANCE`, or `roots.FINISHED`."""
+        self.results = np.zeros((games, value_count(game)))
+        """The payoffs of each game that `advance` has finished."""
+        self._steps = [0] * games
+        """How long the history of each root is."""
+
+    @property
+    def is_live(self) -> NDArray[np.bool_]:
+        return self.movers > roots.FINISHED
+
+    def start_from(self, states: NDArray[Any]) -> None:
+        """Begin each game anew, from one of these."""
+        self.forest.trees[:] = EMPTY_TREE
+        self.forest.states[:], self.movers[:] = states, roots.UNKNOWN
+        self.advance(NONE)
+
+    def advance(self, actions: ArrayLike) -> Reals:
+        """Play a legal move or an event in each game, or −1 for none, and keep its subtree.
+
+        Returns the rewards.
+        """
+        moves, rewards = np.full(len(self.movers), actions, np.int64), np.empty(len(self.movers))
+        self._move_roots(self.forest, moves, rewards, self.results, self.movers)
+        return rewards
+
+    def draw_events(self, rng: np.random.Generator) -> NDArray[np.int64]:
+        """What happens in each game where it is chance's turn, and −1 in the others."""
+        events = rng.integers(2**63, size=len(self.movers))
+        self._draw_events(self.forest, self.movers, events)
+        return events
 
     def set_position(self, position: Position, tree: int = 0, moves: Mask | None = None) -> None:
         """Move one tree to `position`, keeping what it knows if that is a few moves on.
@@ -91,27 +121,21 @@ class Search:
         With `moves`, the tree starts afresh and its root gets just those moves.
         """
         forest = self.forest
-        path = self._path_to(position, tree) if moves is None else None
-        if path is None:
-            forest.states[tree] = position.state
-            forest.trees[["nodes", "edges", "has_moves"]][tree] = 0, 0, moves is not None
-            self.results[tree] = position.result(0) if position.is_over else np.nan
-        for action in path or ():
-            self.advance(np.where(np.arange(len(self.results)) == tree, action, NONE))
-        if moves is not None:
-            forest.root_moves[tree] = moves
+        if moves is None:
+            path = [max(step, ~step) for step in position.history[self._steps[tree] :]]
+            self._pinned_follow(forest, tree, np.array(path, np.int64), position.state)
+        else:
+            forest.states[tree], forest.root_moves[tree] = position.state, moves
+            forest.trees[tree] = EMPTY_TREE
+            forest.trees["has_moves"][tree] = True
+        self.movers[tree] = roots.FINISHED if position.is_over else position.to_play
+        self._steps[tree] = len(position.history)
 
-    def _path_to(self, position: Position, tree: int) -> tuple[int, ...] | None:
-        for count in range(min(LOOK_BACK, len(position.moves)) + 1):
-            path = position.moves[len(position.moves) - count :]
-            reached = Position(self.game, self.forest.states[tree])
-            for action in path:
-                if not reached.legal()[action]:
-                    break
-                reached = reached.after(action)
-            if len(reached.moves) == count and np.array_equal(reached.state, position.state):
-                return path
-        return None
+    @cached_property
+    def _pinned_follow(self) -> Any:
+        follow = pin(self._follow, self.forest, 0, np.zeros(0, np.int64), self.forest.states[0])
+        kind = self.forest.states.dtype
+        return lambda *args: follow(*args[:3], np.ascontiguousarray(args[3], kind))
 
     def run(
         self,
@@ -136,8 +160,10 @@ class Search:
         deadline = time.perf_counter() + seconds
         if np.max(simulations) >= UNLIMITED and (rule.considered or not (stop or seconds < 1e9)):
             raise InputError("this search needs a number of simulations")
-        forest.trees["budget"] = np.where(np.isnan(self.results), simulations, 0)
+        forest.trees["budget"] = np.where(self.is_live, simulations, 0)
         forest.trees["started"] = 0
+        if forest.chances is not None:
+            forest.trees["random"] = self.rng.integers(2**62, size=len(self.movers))
         if rule.considered:
             forest.noise[:] = self.rng.gumbel(size=forest.noise.shape)
         elif rule.noise:
@@ -146,8 +172,11 @@ class Search:
         count, width = 0, self.width
         while (count := self._exchange(forest, rule, count, width)) != NONE:
             if count:
-                answer = self.evaluator(forest.leaf_states[:count])
-                forest.priors[:count], forest.values[:count] = answer
+                priors, values = self.evaluator(forest.leaf_states[:count])
+                forest.priors[:count], forest.values[:count] = (
+                    priors,
+                    values.reshape(len(values), -1),
+                )
             if time.perf_counter() > deadline or (stop and stop()):
                 width = 0
 
@@ -158,6 +187,7 @@ class Search:
             np.full(games, NONE),
             np.zeros((games, actions), np.float32),
             np.zeros(games, np.float32),
+            np.zeros_like(self.results),
         )
-        conclude(forest.trees, forest.nodes, forest.edges, forest.noise, self.rule, out)
+        conclude(forest, self.rule, out)
         return out

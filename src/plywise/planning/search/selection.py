@@ -14,12 +14,12 @@ def choose_at_root(tree: Any, root: Any, edges: Records, rule: Rule, noise: Floa
         _begin(root, edges, rule, noise)
     if rule.considered:
         return gumbel(tree, root, edges, rule, noise)
-    return puct(root, edges, rule, noise, rule.noise)
+    return puct(tree, root, edges, rule, noise, rule.noise)
 
 
 @kernel
-def choose_below_root(node: Any, edges: Records, rule: Rule, noise: Floats) -> int:
-    return puct(node, edges, rule, noise, 0.0)
+def choose_below_root(tree: Any, node: Any, edges: Records, rule: Rule, noise: Floats) -> int:
+    return puct(tree, node, edges, rule, noise, 0.0)
 
 
 @kernel

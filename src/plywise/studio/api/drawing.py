@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 
 from plywise.formats.runs import Run
+from plywise.games.twoplayer import Game
 from plywise.planning.search.review import MoveReview
 from plywise.views.curves import curves_chart
 from plywise.views.review import review_chart
@@ -21,9 +22,9 @@ def curves_svg(runs: Sequence[Run], along: str, columns: int) -> str:
         return _svg(curves_chart({r.path.name: r.metrics() for r in runs}, figures, along, columns))
 
 
-def review_svg(reviews: Sequence[MoveReview], first_player: str) -> str:
+def review_svg(reviews: Sequence[MoveReview], game: Game) -> str:
     with _MATPLOTLIB:
-        chart = review_chart(reviews, first_player)
+        chart = review_chart(reviews, game)
         chart.set_size_inches(4.8, 2.8)
         return _svg(chart)
 

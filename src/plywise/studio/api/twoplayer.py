@@ -230,7 +230,7 @@ def _reviewing(body: Review) -> Iterator[Reviewed]:
             total=total,
             verdicts=tuple(map(MoveReply.of, reviews)),
             mistakes=tuple(map(MoveReply.of, mistakes(reviews))),
-            chart=review_svg(reviews, Board.of(record.end).sides[0]),
+            chart=review_svg(reviews, record.end.game),
             sgf=commented_sgf(record, reviews) if record.nodes else None,
         )
 

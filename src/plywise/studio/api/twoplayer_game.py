@@ -8,10 +8,11 @@ from pydantic import Base64Bytes, Field
 
 from plywise.catalog import twoplayer
 from plywise.catalog.description import BEST
-from plywise.catalog.twoplayer import ROLLOUT, Agent, TwoPlayer
+from plywise.catalog.twoplayer import ROLLOUT, Agent, TurnBased
 from plywise.errors import InputError
 from plywise.formats.sgf import Record, read_sgf
-from plywise.games.twoplayer import Position, appearance_of
+from plywise.games.position import Position
+from plywise.games.twoplayer import appearance_of
 from plywise.planning.search.evaluators import Evaluator
 from plywise.planning.search.review import Turn
 from plywise.studio.api.common import AgentName, Reply, Seed, resolve_agent
@@ -34,9 +35,9 @@ class GameSoFar(GameBody):
     agent: AgentName = BEST
     seed: Seed = 0
 
-    def rules(self) -> TwoPlayer:
+    def rules(self) -> TurnBased:
         """With a record's own settings, if there is one."""
-        if not isinstance(rules := self.made(), TwoPlayer):
+        if not isinstance(rules := self.made(), TurnBased):
             raise InputError(f"{self.game} is not a two-player game")
         is_recorded = self.sgf is not None and ".sgf" in rules.records
         return rules.with_game(_read_sgf(self.sgf).end.game) if is_recorded else rules
@@ -61,7 +62,7 @@ class GameSoFar(GameBody):
     def searcher(self, simulations: int) -> tuple[Agent, Evaluator]:
         name = resolve_agent(self.agent, self.game, (BEST, ROLLOUT))
         agent = Agent(name, simulations, seed=self.seed)
-        return agent, twoplayer.load_judge(self.rules(), agent)
+        return agent, twoplayer.load_evaluator(self.rules(), agent)
 
 
 class Board(Reply):

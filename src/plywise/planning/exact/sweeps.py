@@ -1,0 +1,145 @@
+"""The Bellman equations of a listed game, solved one component at a time.
+
+A state on no cycle takes one update. A component with cycles is swept from zeros until it settles.
+Its equations may have other solutions, in which a cycle holds up a value that no end ever pays.
+Endless play is worth 0, so such states are set to 0, and the sweeps go on.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from plywise import CHANCE
+from plywise.compiled.bits import wide
+from plywise.planning.exact.table import ENDED, Indices, Table, kernel, steps_of
+
+SETTLED, TIE = 1e-14, 1e-10
+"""Both are shares of the largest value, or of 1."""
+NEVER = 2**32 - 1
+PLAIN_SWEEPS = 300
+"""Later ones go half way, which stops a value from running round a cycle."""
+PATIENCE, MOST_RESETS = 2000, 200
+PROGRESS = np.dtype(
+    [("place", "i8"), ("sweeps", "i8"), ("stalled", "i8"), ("resets", "i8"), ("least", "f8")]
+)
+
+
+@kernel
+def worth(table: Table, step: int, player: int) -> float:
+    """Of a step, to the player who takes it."""
+    values = table.values[table.targets[step]]
+    if len(values) > 1:
+        return values[player]  # type: ignore[no-any-return]
+    reward = table.rewards[step] if len(table.rewards) else 0.0
+    return -values[0] if player == 1 else values[0] + reward  # type: ignore[no-any-return]
+
+
+@kernel
+def _update(table: Table, state: int, share: float) -> float:
+    """Move its values that share of the way to the equation's. Returns how far off they were."""
+    player, values, change = table.players[state], table.values[state], 0.0
+    if player == ENDED:
+        return 0.0
+    chosen, best = wide(table.first[state]), -np.inf
+    if player != CHANCE:
+        margin = TIE if len(values) > 1 else 0.0  # Others may care which of two equals it is.
+        for step in steps_of(table, state):
+            own = worth(table, step, player)
+            if own > best + margin:
+                chosen, best = step, own
+        table.choices[state] = chosen - table.first[state]
+    for column in range(len(values)):
+        new = 0.0
+        if player == CHANCE:
+            for step in steps_of(table, state):
+                new += table.chances[step] * worth(table, step, column)
+        else:
+            new = worth(table, chosen, column)
+        change = max(change, abs(new - values[column]) / max(1.0, abs(new)))
+        values[column] = new if share == 1 else values[column] + share * (new - values[column])
+    return change
+
+
+@kernel
+def is_as_good(table: Table, state: int, step: int) -> bool:
+    """Whether a move gives every player the state's own value."""
+    for column in range(table.values.shape[1]):
+        value = table.values[state, column]
+        if abs(worth(table, step, column) - value) > TIE * max(1.0, abs(value)):
+            return False
+    return True
+
+
+@kernel
+def _measure(table: Table, state: int) -> bool:
+    """Set its distance, and its choice among equal moves. Returns whether the distance fell."""
+    player, values, size = table.players[state], table.values[state], 0.0
+    for value in values:
+        size = max(size, abs(value))
+    distance = 0
+    if player != ENDED and size > TIE:
+        own = (
+            values[max(player, 0)] if len(values) > 1 else -values[0] if player == 1 else values[0]
+        )
+        sign, best = -1 if player != CHANCE and own < -TIE else 1, 2 * NEVER
+        for step in steps_of(table, state):
+            if player == CHANCE or is_as_good(table, state, step):
+                further = sign * wide(table.distances[table.targets[step]])
+                if further < best:
+                    best, table.choices[state] = further, step - table.first[state]
+        distance = min(abs(best) + 1, NEVER)
+    has_fallen = distance < table.distances[state]
+    table.distances[state] = distance
+    return has_fallen  # type: ignore[no-any-return]
+
+
+@kernel
+def _reset_unfounded(table: Table, states: Indices) -> bool:
+    """Measure a component. Returns whether some value had no end behind it."""
+    for state in states:
+        table.distances[state] = NEVER
+    is_falling, any_reset = True, False
+    while is_falling:
+        is_falling = False
+        for state in states:
+            is_falling |= _measure(table, wide(state))
+    for state in states:
+        if table.distances[state] == NEVER:
+            any_reset = True
+            for column in range(table.values.shape[1]):
+                table.values[state, column] = 0.0
+    return any_reset
+
+
+@kernel
+def sweep(table: Table, order: Indices, closes: Any, progress: Any, work: int) -> bool:
+    """Go on for about `work` updates. Returns False if the values will not settle."""
+    now = progress[0]
+    while work > 0 and now.place < len(order):
+        end, state = now.place + 1, wide(order[now.place])
+        while not closes[end - 1]:
+            end += 1
+        states, has_cycle, change = order[now.place : end], end > now.place + 1, 0.0
+        for step in steps_of(table, state):
+            has_cycle |= table.targets[step] == state
+        for member in states:
+            change = max(
+                change, _update(table, wide(member), 1.0 if now.sweeps < PLAIN_SWEEPS else 0.5)
+            )
+        work -= len(states)
+        if not has_cycle:
+            _measure(table, state)
+        elif change > SETTLED:
+            is_nearer = now.sweeps == 0 or change < now.least
+            now.least, now.stalled = (change, 0) if is_nearer else (now.least, now.stalled + 1)
+            now.sweeps += 1
+            if now.stalled > PATIENCE + len(states) * (table.values.shape[1] == 1):
+                return False
+            continue
+        elif _reset_unfounded(table, states):
+            now.sweeps, now.resets = 0, now.resets + 1
+            if now.resets > MOST_RESETS:
+                return False
+            continue
+        now.place, now.sweeps, now.resets = end, 0, 0
+    return True
