@@ -41,11 +41,11 @@ def costs():
         )
         play_games(job._replace(games=1))
         played = []
-        playing = cpu_seconds(lambda: played.append(play_games(job)))
+        playing = cpu_seconds(lambda: played.append(play_games(job).games))
         trainer.replay.add(played[0], learning.window)
 
         def step():
-            trainer.learner.step(trainer.replay.sample(learning.batch, rng))
+            trainer.learner.step(next(trainer.replay.batches(1, learning.batch, rng)))
 
         step()
         steps = round(learning.reuse * played[0].searched.sum() / learning.batch)

@@ -277,7 +277,7 @@ def test_an_instance_brings_its_settings():
         (lambda: plywise.load("go", "nobody"), "no agent 'nobody'"),
         (lambda: plywise.load("go", plywise.load("snake")), "this agent plays snake"),
         (lambda: plywise.load("go").act("D4"), "no position of go"),
-        (lambda: plywise.train("snake", method="selfplay"), "must be dqn"),
+        (lambda: plywise.train("snake", method="value"), "must be dqn or selfplay"),
         (lambda: plywise.train("snake", minutes=1, steps=1), "give either"),
         (lambda: plywise.train("snake", config={"gama": 1}), "did you mean gamma"),
         (lambda: plywise.load("gym:FrozenLake-v1").act(-1), "no observation"),

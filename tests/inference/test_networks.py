@@ -11,6 +11,7 @@ import pytest
 from search.reference import after
 
 from plywise import models
+from plywise.catalog.twoplayer.networks import fitted
 from plywise.formats.weights import read_weights
 from plywise.games.connect4 import ConnectFour
 from plywise.games.go import Go
@@ -36,7 +37,8 @@ def random_weights(network):
 
 def shipped(name, game):
     weights = read_weights(models.shipped(name), name)
-    return NetworkSettings(**weights.config["network"]).network_for(game), weights.arrays
+    network = NetworkSettings(**weights.config["network"]).network_for(game)
+    return network, fitted(weights, network)
 
 
 def played_positions(name, game):

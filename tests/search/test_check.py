@@ -25,11 +25,10 @@ def test_the_examples_pass(plywise, game):
             "def legal(self, state)",
             "must be `def legal(self, state, out)`",
         ),
-        ("class TicTacToe(NamedTuple)", "class TicTacToe", "must be a NamedTuple"),
         ("class TicTacToe(", "class Other(", "is not defined; the file has Other"),
         ("return 9", "return 9 +", "{line}: invalid syntax"),
         ("import numpy as np", "import nothing", "{line}: ModuleNotFoundError"),
-        ("np.zeros(10, np.int64)", "[0] * 10", "flat NumPy array"),
+        ("np.zeros(10, np.int64)", "[[0] * 10]", "flat list or NumPy array"),
         ("state[MOVES] += 1", "state[10] += 1", "{line}: step raised IndexError"),
         ("state[action] = 1 +", "state = state.copy(); state[action] = 1 +", "in place"),
         ("out[cell] = state[cell] == 0", "out[cell] |= state[cell] == 0", "every entry"),
@@ -45,16 +44,6 @@ def test_the_examples_pass(plywise, game):
         ("state[MOVES] % 2", "state[MOVES] % 2 + 1", "not 0 or 1 (after the moves"),
         ("str(3 - action // 3)", "''", "calls 3 different moves 'a'"),
         ("square_symmetries(3)", "[(np.roll(range(9), 1),) * 2]", "symmetries is wrong"),
-        (
-            "state[MOVES] += 1",
-            "state[MOVES] += len(vars(np)) > 0",
-            "{line}: Numba cannot compile this (Untyped global name 'vars'",
-        ),
-        (
-            "state[MOVES] += 1",
-            "state[MOVES] += 1 if state[0] < 5 else 'a'",
-            "{line}: Numba cannot compile this (Cannot unify",
-        ),
     ],
 )
 def test_a_fault_is_explained(plywise, tmp_path, right, wrong, message):

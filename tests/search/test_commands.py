@@ -168,7 +168,7 @@ def test_a_faulty_opponent_is_an_error_and_the_games_are_kept(plywise, tmp_path,
         ("solve connect4 4 --agent nobody", "no agent 'nobody'"),
         ("solve connect4 4 --seconds nan", "seconds must be above 0"),
         ("solve go missing.sgf --agent rollout", "missing.sgf: cannot be read"),
-        ("check snake", "a two-player game is"),
+        ("check snake", "a turn-based game is"),
     ],
 )
 def test_bad_input(plywise, words, message):

@@ -175,7 +175,7 @@ def test_root_noise_is_a_quarter_of_the_prior():
 def test_temperature_samples_by_a_power_of_the_visits():
     policies = np.tile(np.float32([0.75, 0.25, 0]), (4000, 1))
     result, rng = (
-        search_module.SearchResult(np.zeros(4000, int), policies, None),
+        search_module.SearchResult(np.zeros(4000, int), policies, None, None),
         np.random.default_rng(0),
     )
     shares = [(result.sample(tau, rng) == 0).mean() for tau in (1, 0.5, 0)]

@@ -173,7 +173,7 @@ def test_go_targets_belong_to_the_mover_in_every_symmetry():
     game, search = Go(5), {"simulations": 4, "varied_starts": False}
     settings = SelfPlaySettings(game={"size": 5}, search=search, learner={"search_value": 0})
     weights = TorchNetwork(settings.network.network_for(game)).arrays()
-    games = play_games(Job(Parcel(Go(**settings.game)), settings, weights, 1, 0))
+    games = play_games(Job(Parcel(Go(**settings.game)), settings, weights, 1, 0)).games
     line = [Position.start(game)]
     for action in games.actions:
         line.append(line[-1].after(action))
@@ -190,8 +190,8 @@ def test_go_targets_belong_to_the_mover_in_every_symmetry():
             expected.add((*view.ravel(), np.sign(sign * final.lead), round(sign * final.lead, 1)))
     replay = Replay(game, symmetries=True)
     replay.add(games, 1000)
-    for board, policy, _, value, lead, owners in zip(
-        *replay.sample(100, np.random.default_rng(0)), strict=True
+    for board, policy, _, (value,), lead, owners in zip(
+        *next(replay.batches(1, 100, np.random.default_rng(0))), strict=True
     ):
         assert (
             *board.transpose(2, 0, 1).ravel(),

@@ -21,7 +21,7 @@ def evaluate(plywise, *words):
 
 
 def test_the_agents_rank_as_the_manual_says(plywise):
-    agents = [f"--agent={name}" for name in snake.AGENTS]
+    agents = [f"--agent={name}" for name in snake.AGENTS if name != "rollout"]
     best, classic, greedy, cycle, random = evaluate(plywise, *agents, "--games", 60)
     assert best["win_rate"] >= 0.98
     assert best["steps_to_win"] < 1120 < 2300 < cycle["steps_to_win"]

@@ -12,6 +12,7 @@ from scipy.special import softmax
 
 from plywise.catalog import blockblast, snake, twoplayer
 from plywise.catalog.training import Budget, Resources, train
+from plywise.catalog.twoplayer.networks import fitted
 from plywise.formats import runs
 from plywise.formats.qweights import q_function
 from plywise.formats.weights import read_weights
@@ -62,7 +63,7 @@ def answers(game, path):
             twoplayer.read_moves(rules.game, MOVES[game]).end,
         )
         network = NetworkSettings(**weights.config["network"]).network_for(rules.game)
-        return two_player_answer(Model(network, weights.arrays, quantise=False), position)
+        return two_player_answer(Model(network, fitted(weights, network), quantise=False), position)
     return q_function(read_weights(path, game), path, [4], 2)(np.float32([[0.1, -0.2, 0.3, 0.4]]))
 
 

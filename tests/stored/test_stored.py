@@ -34,7 +34,14 @@ def test_all_of_its_checkpoint_is_restored(run):
     settings = training.settings_for(run.game, run.path / runs.CONFIG)
     with closing(training.new_trainer(run.game, settings, training.Resources(1))) as trainer:
         Driver(run, trainer)
-        np.testing.assert_equal(dict(trainer.checkpoint().arrays), run.checkpoint().arrays)
+        restored = trainer.checkpoint().arrays
+    for name, stored in run.checkpoint().arrays.items():
+        found = restored[name]
+        if run.game == "go" and found.size > stored.size:  # It has more planes, which it ignores.
+            by_tap = found.reshape(len(found), 9, -1)
+            assert not by_tap[..., 16:].any()
+            found = by_tap[..., :16]
+        np.testing.assert_equal(found.ravel(), stored.ravel(), name)
 
 
 def test_it_resumes(run, plywise):

@@ -25,6 +25,7 @@ from numba.extending import (
     register_model,
 )
 
+from plywise.compiled.borrowing import borrowed
 from plywise.compiled.cache import cache_folder
 from plywise.compiled.jit import compile_into
 from plywise.compiled.sources import PACKAGE, digest, is_users, names_in, source_files, values_used
@@ -158,7 +159,7 @@ def is_built_in(rules: type) -> bool:
 
 
 def _entry(fields: tuple[Any, ...], *args: Any) -> Any:
-    return KERNEL(AS_GAME(fields), *args)
+    return KERNEL(AS_GAME(borrowed(fields)), *borrowed(args))
 
 
 @cache

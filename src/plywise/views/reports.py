@@ -3,26 +3,36 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from rich import box
+from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from plywise.arena import Estimate, Report
 from plywise.views.words import figure
 
+SHARE = "{:.1%}".format
 
-def report_table(reports: Sequence[Report]) -> Table:
-    table = Table(
-        box=box.SIMPLE_HEAD,
-        pad_edge=False,
-        collapse_padding=True,
-        caption="95% intervals under each figure",
-    )
-    table.add_column("agent", overflow="fold")
-    for key in ("games", *reports[0].estimates, "ms/move"):
-        table.add_column(key.replace("_", " "), justify="right", overflow="fold")
+
+def report_table(reports: Sequence[Report]) -> RenderableType:
+    """The figures for each seat have a table of their own."""
+    by_seat = [key for key in reports[0].estimates if key.startswith("seat_wins")]
+    keys = [key for key in reports[0].estimates if key not in by_seat]
+    table = _agents_table(["games", *(key.replace("_", " ") for key in keys), "ms/move"])
+    seats = _agents_table([f"wins in seat {key.split()[1]}" for key in by_seat])
     for report in reports:
-        estimates = map(_cell, report.estimates.values())
-        table.add_row(Text(report.agent), str(report.games), *estimates, figure(report.ms_per_move))
+        name, found = Text(report.agent), report.estimates
+        cells = (_cell(found[key]) for key in keys)
+        table.add_row(name, str(report.games), *cells, figure(report.ms_per_move))
+        seats.add_row(name, *(_cell(found[key], SHARE) for key in by_seat))
+    (seats if by_seat else table).caption = "95% intervals under each figure"
+    return Group(table, seats) if by_seat else table
+
+
+def _agents_table(titles: Sequence[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("agent", overflow="fold")
+    for title in titles:
+        table.add_column(title, justify="right", overflow="fold")
     return table
 
 
@@ -37,9 +47,7 @@ def balance_table(reports: Mapping[str, Report], deeper: int) -> Table:
         table.add_column(Text(label), justify="right", overflow="fold")
     for key, (title, is_share) in balance_rows(reports, deeper).items():
         found = (report.estimates.get(key) for report in reports.values())
-        table.add_row(
-            title, *(_cell(each, "{:.1%}".format if is_share else None) for each in found)
-        )
+        table.add_row(title, *(_cell(each, SHARE if is_share else None) for each in found))
     return table
 
 

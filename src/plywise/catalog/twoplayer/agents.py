@@ -172,6 +172,7 @@ def new_search(
     game: Game, agent: Agent, evaluator: Evaluator, trees: int = 1, room: int = UNLIMITED
 ) -> Search:
     rule = agent.rule(game, evaluator)
+    width = 1 if isinstance(evaluator, Rollouts) else agent.width  # They gain nothing by a batch.
     return Search(
-        game, evaluator, rule, games=trees, width=agent.width, simulations=room, seed=agent.seed
+        game, evaluator, rule, games=trees, width=width, simulations=room, seed=agent.seed
     )

@@ -8,13 +8,13 @@ import numpy as np
 
 from plywise.errors import InputError
 from plywise.formats.settings import validate
-from plywise.formats.weights import RUN_WEIGHTS, read_weights
+from plywise.formats.weights import RUN_WEIGHTS, Weights, read_weights
 from plywise.games.setup import GameKey
 from plywise.games.twoplayer import Game, players_of
 from plywise.inference.evaluator import evaluator_for
 from plywise.inference.growth import with_more_planes
 from plywise.inference.model import Model
-from plywise.inference.network import weight_shapes
+from plywise.inference.network import Arrays, Network, weight_shapes
 from plywise.learning.selfplay.settings import NetworkSettings
 from plywise.planning.search.evaluators import Evaluator
 
@@ -39,16 +39,21 @@ def _load(path: Path, name: str, key: GameKey, threads: int, version: object) ->
         raise InputError(f"{path}: damaged; some weights are not numbers")
     settings = validate(NetworkSettings, weights.config.get("network", {}), f"{path}: ")
     network = settings.network_for(game)
-    arrays, shapes = dict(weights.arrays), weight_shapes(network)
-    if name == "go":  # Release 0.1 showed it fewer planes.
-        with suppress(KeyError, ValueError):
-            stem = next(iter(shapes))
-            arrays[stem] = with_more_planes(arrays[stem], network)
-    if {key: array.shape for key, array in arrays.items()} != shapes:
+    arrays = fitted(weights, network)
+    if {key: array.shape for key, array in arrays.items()} != weight_shapes(network):
         cause = "they were trained with other planes or moves"
         raise InputError(f"{path}: these weights do not fit {game}; {cause}")
     # A search gives a dense network too few positions at once to gain from 8 bits.
     return Model(network, arrays, not settings.dense and players_of(game) > 1, threads)
+
+
+def fitted(weights: Weights, network: Network) -> Arrays:
+    """Release 0.1 showed a Go network fewer planes."""
+    stem = next(iter(weight_shapes(network)))
+    with suppress(KeyError, ValueError):
+        if weights.game == "go":
+            return {**weights.arrays, stem: with_more_planes(weights.arrays[stem], network)}
+    return weights.arrays
 
 
 def evaluator_of(model: Model, seed: int = 0, classic: bool = False) -> Evaluator:

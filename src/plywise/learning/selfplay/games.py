@@ -111,7 +111,7 @@ class _Table:
         if settings.varied_starts and hasattr(game, "vary"):
             self.starts = rng.integers(2**63, size=job.games)
             compiled(vary_all, game)(states, self.starts)
-        self.underway = Underway.filled(job.underway, states, rng) if is_alone else None
+        self.underway = Underway.filled(game, job.underway, states, rng) if is_alone else None
         self.search.start_from(self.underway.states if self.underway else states)
         self.plies: list[Ply] = []
         self.lengths, self.decided_for = np.zeros((2, job.games), np.int64)

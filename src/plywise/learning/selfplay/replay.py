@@ -4,6 +4,7 @@ A game is kept as its moves. Replaying it to a position costs far less than lear
 position, and makes messages and checkpoints small.
 """
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,12 +93,15 @@ class Replay:
             np.flatnonzero(self.games.searched),
         )
 
-    def __len__(self) -> int:
-        return len(self._searched)
+    def batches(self, count: int, size: int, rng: np.random.Generator) -> Iterator[Batch]:
+        """No position comes twice, unless there are too few."""
+        if len(self._searched):
+            chosen = rng.choice(self._searched, min(count * size, len(self._searched)), False)
+            for part in np.resize(chosen, (count, size)):
+                yield self._batch(part, rng)
 
-    def sample(self, size: int, rng: np.random.Generator) -> Batch:
-        games = self.games
-        chosen = rng.choice(self._searched, size)
+    def _batch(self, chosen: Indices, rng: np.random.Generator) -> Batch:
+        games, size = self.games, len(chosen)
         which = np.searchsorted(self._ends, chosen, side="right")
         ends = self._ends[which]
         last = ends if self._has_territory else chosen

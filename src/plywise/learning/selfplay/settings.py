@@ -159,15 +159,16 @@ def _for_one(game: Game) -> Values:
     found, (planes, rows, columns) = survey(GameKey(game)), game.planes_shape()
     dense = {"dense": True, "blocks": 1, "channels": 256}
     return {
-        "games_at_once": max(16, min(512, 2**14 // game.num_actions())),
+        "games_at_once": max(16, min(256, 2**14 // game.num_actions())),
         "network": found._asdict()
         | (dense if planes * rows * columns <= MOST_DENSE_INPUTS else {}),
         "search": {"simulations": 1 if found.afterstates else 48},
         "learner": {
-            "batch": 1024,
+            "batch": 512,
             "reuse": 1.0,
-            "window": 32_768,
-            "rate": 0.003,
+            "window": 2048,
+            "optimizer": "adam",
+            "rate": 0.002,
             "annealing": 0.98,
             "averaging": 0.002,
             "symmetries": False,

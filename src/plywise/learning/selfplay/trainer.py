@@ -184,8 +184,7 @@ class SelfPlayTrainer:
             games, min(settings.window, SMALLEST_WINDOW + int(WINDOW_SHARE * self.steps))
         )
         steps, losses = max(1, round(settings.reuse * games.searched.sum() / settings.batch)), []
-        for _ in range(steps if len(self.replay) else 0):
-            batch = self.replay.sample(settings.batch, self.rng)
+        for batch in self.replay.batches(steps, settings.batch, self.rng):
             losses.append(self.learner.step(batch, self._progress.used))
             yield
         self.check_health()  # Before any worker gets these weights.

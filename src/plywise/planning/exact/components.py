@@ -37,28 +37,50 @@ def _tarjan(
     path: Indices,
     cursors: Indices,
 ) -> bool:
-    """The stack grows down from the end of `order`, and a state's index is its height in that."""
-    count, placed, height, depth, has_cycle = len(order), 0, 1, 0, False
-    order[count - 1], low[0], path[0], cursors[0] = root, 1, root, table.first[root]
+    """In Pearce's form, where a state is stacked as it is left. So within a component each comes
+    after those that it leads to, but for the steps that close a cycle.
+
+    The stack grows down from the end of `order`, and `low` is twice an index, plus 1 once lowered.
+    """
+    count, placed, height, depth, seen, has_cycle = len(order), 0, 0, 0, 1, False
+    low[0], path[0], cursors[0] = 2, root, table.first[root]
     while depth >= 0:
         state = wide(path[depth])
         if cursors[depth] < table.first[state + 1]:
             target = wide(table.targets[cursors[depth]])
             if target >= root and low[target - root] == 0:
-                height, depth = height + 1, depth + 1
-                order[count - height], low[target - root] = target, height
-                path[depth], cursors[depth] = target, table.first[target]
+                seen, depth = seen + 1, depth + 1
+                low[target - root], path[depth], cursors[depth] = (
+                    2 * seen,
+                    target,
+                    table.first[target],
+                )
                 continue
             if target >= root and low[target - root] != DONE:
-                low[state - root], has_cycle = min(low[state - root], low[target - root]), True
+                has_cycle = True
+                if low[target - root] >> 1 < low[state - root] >> 1:
+                    low[state - root] = low[target - root] | 1
             cursors[depth] += 1
             continue
-        if order[count - low[state - root]] == state:
-            bottom = wide(low[state - root])
-            while height >= bottom:
+        height, depth = height + 1, depth - 1
+        order[count - height] = state
+        if not low[state - root] & 1:
+            members = 0
+            while (
+                members < height
+                and low[order[count - height + members] - root] >= low[state - root]
+            ):
+                members += 1
+            _reverse(order[count - height : count - height + members])
+            for _ in range(members):
                 order[placed] = order[count - height]
                 low[order[placed] - root] = DONE
                 placed, height = placed + 1, height - 1
             closes[placed - 1] = True
-        depth -= 1
     return has_cycle
+
+
+@kernel
+def _reverse(states: Indices) -> None:
+    for index in range(len(states) // 2):
+        states[index], states[-1 - index] = states[-1 - index], states[index]

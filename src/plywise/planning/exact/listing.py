@@ -30,7 +30,7 @@ SOLVING_BYTES = 20
 """For each state, beyond the table."""
 FULLEST = 0.7
 FIRST_STATES, STATES_AT_ONCE, SLOW_STATES_AT_ONCE = 4096, 500_000, 2_000
-MOST_INDEX = 2**32 - 2
+MOST_INDEX = 2**31 - 2
 
 
 class TooLargeError(PlywiseError):
@@ -107,7 +107,8 @@ class Listing:
                     break
         raise TooLargeError(
             f"exact stopped at {len(self):,} states, with more to come: they do not fit in the "
-            f"limit of {self.limit / 1e9:g} GB (--memory). Learn this game with `plywise train` instead"
+            f"limit of {self.limit / 1e9:g} GB (--memory). "
+            "Learn this game with `plywise train` instead"
         )
 
     def _resize(self, states: int, steps: int, slots: int) -> None:

@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 
 from plywise import CHANCE
+from plywise.compiled import jit
 from plywise.compiled.bits import wide
 from plywise.planning.exact.table import ENDED, Indices, Table, kernel, steps_of
 
-SETTLED, TIE = 1e-14, 1e-10
+inlined = jit(inline="always")
+
+SETTLED, TIE = 1e-13, 1e-10
 """Both are shares of the largest value, or of 1."""
 NEVER = 2**32 - 1
 PLAIN_SWEEPS = 300
@@ -24,39 +27,40 @@ PROGRESS = np.dtype(
 )
 
 
-@kernel
+@inlined
 def worth(table: Table, step: int, player: int) -> float:
-    """Of a step, to the player who takes it."""
-    values = table.values[table.targets[step]]
-    if len(values) > 1:
-        return values[player]  # type: ignore[no-any-return]
-    reward = table.rewards[step] if len(table.rewards) else 0.0
-    return -values[0] if player == 1 else values[0] + reward  # type: ignore[no-any-return]
+    """Of a step, to one player."""
+    if table.values.shape[1] > 1:
+        return table.values[table.targets[step], player]  # type: ignore[no-any-return]
+    value = table.values[table.targets[step], 0]
+    if len(table.rewards):
+        value += table.rewards[step]
+    return -value if player == 1 else value  # type: ignore[no-any-return]
 
 
 @kernel
-def _update(table: Table, state: int, share: float) -> float:
-    """Move its values that share of the way to the equation's. Returns how far off they were."""
-    player, values, change = table.players[state], table.values[state], 0.0
-    if player == ENDED:
-        return 0.0
-    chosen, best = wide(table.first[state]), -np.inf
-    if player != CHANCE:
-        margin = TIE if len(values) > 1 else 0.0  # Others may care which of two equals it is.
-        for step in steps_of(table, state):
-            own = worth(table, step, player)
-            if own > best + margin:
-                chosen, best = step, own
-        table.choices[state] = chosen - table.first[state]
-    for column in range(len(values)):
-        new = 0.0
-        if player == CHANCE:
-            for step in steps_of(table, state):
-                new += table.chances[step] * worth(table, step, column)
-        else:
-            new = worth(table, chosen, column)
-        change = max(change, abs(new - values[column]) / max(1.0, abs(new)))
-        values[column] = new if share == 1 else values[column] + share * (new - values[column])
+def _update(table: Table, states: Indices, share: float) -> float:
+    """Move their values that share of the way to the equations'. Returns how far off they were."""
+    values, change = table.values, 0.0
+    margin = TIE if values.shape[1] > 1 else 0.0  # Others may care which of two equals it is.
+    for state in states:
+        player, steps = table.players[state], range(table.first[state], table.first[state + 1])
+        chosen, best = steps.start, -np.inf
+        if player >= 0:
+            for step in steps:
+                own = worth(table, step, player)
+                if own > best + margin:
+                    chosen, best = step, own
+            table.choices[state] = chosen - steps.start
+        for column in range(0 if player == ENDED else values.shape[1]):
+            new, old = 0.0, values[state, column]
+            if player == CHANCE:
+                for step in steps:
+                    new += table.chances[step] * worth(table, step, column)
+            else:
+                new = worth(table, chosen, column)
+            change = max(change, abs(new - old) / max(1.0, abs(new)))
+            values[state, column] = new if share == 1 else old + share * (new - old)
     return change
 
 
@@ -119,13 +123,10 @@ def sweep(table: Table, order: Indices, closes: Any, progress: Any, work: int) -
         end, state = now.place + 1, wide(order[now.place])
         while not closes[end - 1]:
             end += 1
-        states, has_cycle, change = order[now.place : end], end > now.place + 1, 0.0
+        states, has_cycle = order[now.place : end], end > now.place + 1
         for step in steps_of(table, state):
             has_cycle |= table.targets[step] == state
-        for member in states:
-            change = max(
-                change, _update(table, wide(member), 1.0 if now.sweeps < PLAIN_SWEEPS else 0.5)
-            )
+        change = _update(table, states, 1.0 if now.sweeps < PLAIN_SWEEPS else 0.5)
         work -= len(states)
         if not has_cycle:
             _measure(table, state)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from plywise.planning.search.tree import Reals, Records, kernel
 
 GOLDEN = 0.6180339887498949
@@ -10,10 +12,11 @@ GOLDEN = 0.6180339887498949
 @kernel
 def next_event(node: Any, edges: Records) -> int:
     """Each draw is fair, and a node's draws in a row cover its events evenly."""
-    point = (node.luck + GOLDEN * (node.visits + node.pending)) % 1.0
+    point = node.luck + GOLDEN * (node.visits + node.pending)
+    point -= int(point)
     chosen, total = node.first, 0.0
     for index in range(node.first, node.first + node.count - 1):
-        total += edges[index].prior
+        total += edges[np.uint64(index)].prior
         chosen += total <= point
     return chosen  # type: ignore[no-any-return]
 

@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from plywise import CHANCE
 from plywise.compiled.binding import generic
+from plywise.compiled.lengths import sized, with_length
 from plywise.compiled.scramble import scramble
 from plywise.games.callouts import buffers_for
 from plywise.games.compiling import as_reward, compiled
-from plywise.games.playout import Reals, draw_event, draw_move
-from plywise.games.twoplayer import LONGEST_LIMIT, Game, Mask, Planes, State, events_of, players_of
+from plywise.games.playout import draw_event, draw_move
+from plywise.games.twoplayer import LONGEST_LIMIT, Game, Planes, State, events_of, players_of
 
 Floats = NDArray[np.float32]
 
@@ -42,18 +43,19 @@ class Rollouts:
 
     def __init__(self, game: Game, seed: int = 0) -> None:
         self._game = game
-        self._roll_out = compiled(roll_out, game)
-        given, is_alone = buffers_for(game), players_of(game) == 1
-        self._room = given.mask, given.chances if events_of(game) else None, given.payoffs, is_alone
+        given, random = buffers_for(game), np.zeros(1, np.int64)
+        chances = with_length(given.chances) if events_of(game) else None
+        self.room = with_length(given.mask), chances, given.payoffs, players_of(game) == 1, random
+        """What `roll_out` needs beside the positions and their values."""
         self._priors = np.ones((1, game.num_actions()), np.float32)
         self.reseed(seed)
 
     def reseed(self, seed: int) -> None:
-        self._random = np.array([scramble(seed % 2**63)])
+        self.room[-1][0] = scramble(seed % 2**63)
 
     def __call__(self, states: State) -> tuple[Floats, Floats]:
-        values = np.empty((len(states), len(self._room[2])), np.float32)
-        self._roll_out(states, *self._room, self._random, values)
+        values = np.empty((len(states), len(self.room[2])), np.float32)
+        compiled(roll_out, self._game)(states, self.room, values)
         return self._priors, values
 
     def ownership(self, state: State) -> Planes:
@@ -69,17 +71,9 @@ class Rollouts:
 
 
 @generic
-def roll_out(
-    game: Any,
-    states: State,
-    mask: Mask,
-    chances: Reals | None,
-    payoffs: Reals,
-    is_alone: bool,
-    random: State,
-    values: Floats,
-) -> None:
+def roll_out(game: Any, states: State, room: Any, values: Floats) -> None:
     """Play each position to its end, in place. One that does not end has no payoff."""
+    mask, chances, payoffs, is_alone, random = room
     bits, count = random[0], len(payoffs)
     for index in range(len(states)):
         state, rewards = states[index], 0.0
@@ -90,14 +84,18 @@ def roll_out(
             if game.outcome(state)[0]:
                 game.payoffs(state, payoffs)
                 break
-            bits = scramble(bits)
-            if chances is not None and game.to_play(state) == CHANCE:
-                action = draw_event(game, state, chances, bits)
-            else:
-                action = draw_move(game, state, mask, bits)
+            now, bits = bits, scramble(bits)  # A step ahead, so that no branch waits for it.
+            action = _draw(game, state, mask, chances, now)
             rewards += as_reward(game.step(state, action))
         if count == 1:
             values[index, 0] = (-payoffs[0] if mover == 1 else payoffs[0]) + is_alone * rewards
         for later in range(count if count > 1 else 0):
             values[index, later] = payoffs[(mover + later) % count]
     random[0] = bits
+
+
+@generic
+def _draw(game: Any, state: State, mask: Any, chances: Any, bits: int) -> int:
+    if chances is not None and game.to_play(state) == CHANCE:
+        return draw_event(game, state, sized(chances), bits)
+    return draw_move(game, state, sized(mask), bits)

@@ -14,6 +14,7 @@ from plywise.games.compiling import as_reward
 from plywise.games.playout import list_payoffs
 from plywise.planning.search.backup import back_up
 from plywise.planning.search.chance import next_event
+from plywise.planning.search.evaluators import roll_out
 from plywise.planning.search.leaves import BLOCKED, FINISHED, GOES_ON, add_leaf
 from plywise.planning.search.rule import Rule
 from plywise.planning.search.selection import choose_at_root, choose_below_root
@@ -120,3 +121,16 @@ def exchange(game: Any, forest: Forest, rule: Rule, evaluated: int, width: int) 
             is_root = added == 1 and forest.leaves[count - 1].parent == NONE
             tree.started += 0 if is_root else max(1, added)  # That one is not a simulation.
     return count if busy else NONE
+
+
+@generic
+def exchange_with_rollouts(
+    game: Any, forest: Forest, rule: Rule, evaluated: int, width: int, room: Any, rounds: int
+) -> int:
+    """`exchange` and the evaluator in turn, with no call from Python between them."""
+    for _ in range(rounds):
+        evaluated = exchange(game, forest, rule, evaluated, width)
+        if evaluated == NONE:
+            break
+        roll_out(game, forest.leaf_states[:evaluated], room, forest.values)
+    return evaluated

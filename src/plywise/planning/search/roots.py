@@ -51,11 +51,20 @@ def draw_events(game: Any, forest: Any, movers: Indices, out: Indices) -> None:
 def follow(game: Any, forest: Forest, number: int, path: Indices, state: Any) -> None:
     """Put a root at `state`. Its tree stays if the moves and events of `path` lead there in it."""
     tree, root = forest.trees[number], forest.states[number]
+    if _are_equal(root, state):  # Play has come round in a circle, or has not moved.
+        return
     for action in path:
         keep_subtree(forest, number, action)
         if tree.nodes:  # So the action was legal.
             game.step(root, action)
-    for index in range(len(state)):
-        if root[index] != state[index]:
-            clear(tree)
-    copy(state, root)
+    if not _are_equal(root, state):
+        clear(tree)
+        copy(state, root)
+
+
+@generic
+def _are_equal(one: Any, other: Any) -> bool:
+    differences = 0
+    for index in range(len(one)):
+        differences += one[index] != other[index]
+    return differences == 0

@@ -16,7 +16,7 @@ from plywise.games.position import Position
 from plywise.games.twoplayer import Game, Mask, events_of, players_of, value_count
 from plywise.planning.search import phases, roots
 from plywise.planning.search.conclusion import conclude
-from plywise.planning.search.evaluators import Evaluate, Floats
+from plywise.planning.search.evaluators import Evaluate, Floats, Rollouts
 from plywise.planning.search.rule import LOOKAHEAD, Rule
 from plywise.planning.search.tree import EMPTY_TREE, NONE, Reals, bytes_per_edge, new_forest
 
@@ -24,6 +24,8 @@ MEMORY = 256 * 2**20
 """The most bytes that the trees of one search take. A full tree goes on refining its values."""
 UNLIMITED = 2**62
 WIDEST = 127
+SLICE_SECONDS = 0.0005
+"""Rollouts run for about this long between two looks at the clock."""
 
 
 class SearchResult(NamedTuple):
@@ -78,7 +80,13 @@ class Search:
         widest = game.num_actions() + events_of(game)
         room = min(4 * (simulations + 1) * widest, int(MEMORY / bytes_per_edge(game) / games))
         self.forest = new_forest(game, games, width, max(room, 2 * widest), rule.lookahead)
-        self._exchange = pin(compiled(phases.exchange, game), self.forest, self.rule, 0, 0)
+        self._exchange: Any
+        if isinstance(evaluator, Rollouts):
+            fused = compiled(phases.exchange_with_rollouts, game)
+            self._exchange = pin(fused, self.forest, self.rule, 0, 0, evaluator.room, 0)
+            self.forest.priors[:], self._rounds = 1, 1
+        else:
+            self._exchange = pin(compiled(phases.exchange, game), self.forest, self.rule, 0, 0)
         self._move_roots, self._follow, self._draw_events = (
             compiled(kernel, game)
             for kernel in cast(Any, (roots.move_roots, roots.follow, roots.draw_events))
@@ -169,16 +177,22 @@ class Search:
         elif rule.noise:
             forest.noise[:] = self.rng.gamma(rule.concentration, size=forest.noise.shape)
 
-        count, width = 0, self.width
-        while (count := self._exchange(forest, rule, count, width)) != NONE:
-            if count:
-                priors, values = self.evaluator(forest.leaf_states[:count])
-                forest.priors[:count], forest.values[:count] = (
-                    priors,
-                    values.reshape(len(values), -1),
-                )
+        count, width, self._rounds = 0, self.width, 1
+        while (count := self._turn(count, width)) != NONE:
             if time.perf_counter() > deadline or (stop and stop()):
                 width = 0
+
+    def _turn(self, evaluated: int, width: int) -> int:
+        """Take in that many evaluations, and make the next batch's. Returns its size."""
+        forest = self.forest
+        if isinstance(self.evaluator, Rollouts):
+            room, started = self.evaluator.room, time.perf_counter()
+            count: int = self._exchange(forest, self.rule, evaluated, width, room, self._rounds)
+            self._rounds *= 1 + (time.perf_counter() - started < SLICE_SECONDS)
+        elif (count := self._exchange(forest, self.rule, evaluated, width)) > 0:
+            priors, values = self.evaluator(forest.leaf_states[:count])
+            forest.priors[:count], forest.values[:count] = priors, values.reshape(len(values), -1)
+        return count
 
     def result(self) -> SearchResult:
         forest = self.forest
