@@ -1,4 +1,4 @@
-"""Users' games against OpenSpiel, on one thread: search with dice, exact values, and plain Python."""
+"""Users' games against OpenSpiel, on one thread: dice, exact values, and plain Python."""
 
 import sys
 from pathlib import Path

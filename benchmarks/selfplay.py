@@ -17,7 +17,8 @@ from safetensors.torch import load_file
 from plywise import models
 from plywise.catalog import training
 from plywise.catalog.training import Resources
-from plywise.learning.selfplay.games import Job, play_games
+from plywise.learning.selfplay.games import play_games
+from plywise.learning.selfplay.job import Job
 from plywise.learning.selfplay.parcel import Parcel
 from plywise.learning.trainer import Progress
 

@@ -90,12 +90,19 @@ class Twenty48(NamedTuple):
         return not (can_slide(state, 0) or can_slide(state, 1)), 0.0
 
     def planes_shape(self):
-        return POWERS, 4, 4
+        return POWERS + 6, 4, 4
 
     def observe(self, state, out):
-        """A plane for each size of tile."""
+        """A plane for each size of tile. Six more mark the tiles whose neighbour to the right, or
+        below, is half, equal or double."""
         for cell in range(16):
-            out[min(state[cell], POWERS - 1), cell // 4, cell % 4] = 1
+            row, column, tile = cell // 4, cell % 4, state[cell]
+            out[min(tile, POWERS - 1), row, column] = 1
+            right = state[cell + 1] if column < 3 else 0
+            below = state[cell + 4] if row < 3 else 0
+            for plane, other in ((POWERS + 1, right), (POWERS + 4, below)):
+                if tile != 0 and other != 0 and abs(other - tile) <= 1:
+                    out[plane + other - tile, row, column] = 1
 
     def move_name(self, action):
         return MOVES[action]

@@ -66,6 +66,7 @@ def train(
     steps: int | None = None,
     method: str | None = None,
     config: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+    start: str | os.PathLike[str] | None = None,
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
@@ -73,7 +74,10 @@ def train(
     device: str = "auto",
     **options: Any,
 ) -> TrainedRun:
-    """Learn a game from nothing, into a run folder. `config` is a preset, a file or a dict."""
+    """Learn a game, into a run folder. `config` is a preset, a file or a dict.
+
+    It begins from nothing, or with the weights and the settings of the agent `start`.
+    """
     from plywise.catalog import training
 
     made, budget = make(game, **options), training.Budget.given(episodes, minutes, steps)
@@ -86,6 +90,7 @@ def train(
             None if out is None else Path(out),
             method=method,
             overrides={"seed": seed},
+            start=str(Path(start).absolute()) if isinstance(start, os.PathLike) else start,
             resources=training.Resources(workers, scheduler, device),
             watch=watch,
         )

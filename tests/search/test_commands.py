@@ -6,10 +6,9 @@ from PIL import Image
 from search.reference import MANCALA, TICTACTOE, gnugo
 
 from plywise.arena.match import elo
+from plywise.catalog import twoplayer
 from plywise.formats.sgf import read_sgf
 from plywise.games.go.positions import count
-from plywise.planning.search.evaluators import Rollouts
-from plywise.planning.search.go_player import final_count
 
 QUICK = ("--agent", "rollout", "--simulations", 200)
 FAULTY_ENGINE = """
@@ -130,7 +129,7 @@ def test_a_gtp_opponent_captures_dead_stones_without_being_told_to(plywise, tmp_
     assert plywise(*words, "--save", tmp_path).status == 0
     for file in tmp_path.glob("*.sgf"):
         end = read_sgf(file.read_bytes()).end
-        assert final_count(end, Rollouts(end.game)).lead == count(end).lead
+        assert twoplayer.open_game("go").referee(end.game).count(end).lead == count(end).lead
 
 
 def test_an_answer_does_not_depend_on_the_inputs_before_it(plywise):

@@ -15,7 +15,7 @@ from plywise.games.go.positions import stones_of
 from plywise.gtp.client import GtpPlayer
 from plywise.gtp.clock import Clock
 from plywise.gtp.engine import COMMANDS
-from plywise.planning.search.go_player import GoPlayer
+from plywise.planning.go.player import GoPlayer
 from plywise.planning.search.players import RESIGN, Effort
 from plywise.planning.search.search import Search
 
@@ -140,7 +140,7 @@ def test_it_never_passes_a_won_game_into_a_loss():
     search = Search(Go(), lambda _: (priors, np.zeros(1, np.float32)), simulations=50)
     search.set_position(position)
     assert search.run(50).actions[0] != PASS
-    judge = twoplayer.load_judge(twoplayer.open_game("go"), twoplayer.Agent("rollout"))
+    judge = twoplayer.open_game("go").referee(Go())
     assert GoPlayer(search, judge, Effort(1)).move(after(position, "A9 J9"), Effort(1)) != PASS
 
 
@@ -160,10 +160,7 @@ def test_with_a_person_it_passes_once_the_owners_are_plain(agent):
     with player(agent, courteous=True) as black:
         position = go_position(FINISHED, to_play=1).after(PASS)
         assert black.choose({0: position}) == {0: PASS}
-        assert (
-            twoplayer.open_game("go").ending(position.after(PASS), lambda: black.evaluator).result
-            == "B+1.5"
-        )
+        assert twoplayer.open_game("go").ending(position.after(PASS), True).result == "B+1.5"
         assert black.choose({0: after(go_position(". " * 81, komi=0.5), "E5 pass")}) != {0: PASS}
 
 

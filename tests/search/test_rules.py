@@ -12,7 +12,7 @@ from plywise.games.checking import check_game
 from plywise.games.connect4 import ConnectFour
 from plywise.games.go import Go
 from plywise.games.go.planes import LIBERTIES, STONES
-from plywise.games.go.positions import count, handicap_points, stones_of, vertex
+from plywise.games.go.positions import chains, count, handicap_points, stones_of, vertex, with_turn
 from plywise.games.loading import load_game
 from plywise.games.position import Position
 from plywise.gtp.client import GtpPlayer
@@ -158,3 +158,43 @@ def test_pettingzoo_rewards_a_win_and_punishes_an_illegal_move():
             env.step(move)
         assert env.rewards == {"player_0": first, "player_1": -first}
         assert all(env.terminations.values())
+
+
+def plainly_caught(position, point, attackers_turn, depth=0):
+    """A ladder by the real rules, with every legal capture or extension as a way out."""
+    stones, size = stones_of(position), position.game.size
+    if stones[point] == 2:
+        return True
+    chain = chains(position) == chains(position)[point]
+    around = ndimage.binary_dilation(chain.reshape(size, size)).ravel()
+    liberties, runner = np.flatnonzero(around & (stones == 2)), stones[point]
+    position = with_turn(position, runner ^ attackers_turn)
+    if len(liberties) != 1 + attackers_turn:
+        return len(liberties) == 1
+    moves = np.flatnonzero(position.legal()[:-1])
+    after = {move: position.after(move) for move in moves}
+    if attackers_turn:
+        return any(plainly_caught(after[m], point, False) for m in liberties if m in after)
+    ways = [m for m in moves if m in liberties or (stones_of(after[m]) != stones)[around].any()]
+    return all(plainly_caught(after[move], point, True) for move in ways)
+
+
+def test_ladders_agree_with_a_plain_reading_by_the_real_rules():
+    rng, verdicts = np.random.default_rng(0), []
+    for _ in range(40):
+        position = Position.start(Go(7))
+        for _ in range(rng.integers(12, 26)):
+            position = position.after(rng.choice(position.options()[:-1]))
+        planes = position.planes().reshape(-1, 49)
+        for point in np.flatnonzero(planes[2] + planes[3]):
+            expected = plainly_caught(position, point, bool(planes[3, point]))
+            verdicts.append((expected, bool(planes[16:18, point].any())))
+    # They differ only over a ko, which the planes take as an escape.
+    assert sum(plain != seen for plain, seen in verdicts) <= 0.02 * len(verdicts)
+    assert 50 < sum(seen for _, seen in verdicts) < len(verdicts) - 50
+
+
+@pytest.mark.parametrize(("breaker", "is_caught"), [("A19", True), ("Q16", False)])
+def test_a_ladder_is_read_across_the_whole_board(breaker, is_caught):
+    position = after(Position.start(Go(19)), f"C4 D4 D3 {breaker} E3 pass D5")
+    assert position.planes()[16, 15, 3] == is_caught

@@ -16,7 +16,8 @@ from plywise.formats.weights import Weights, read_weights
 from plywise.games.go import Go
 from plywise.games.go.positions import count
 from plywise.games.position import Position
-from plywise.learning.selfplay.games import Job, play_games
+from plywise.learning.selfplay.games import play_games
+from plywise.learning.selfplay.job import Job
 from plywise.learning.selfplay.network import TorchNetwork
 from plywise.learning.selfplay.parcel import Parcel
 from plywise.learning.selfplay.replay import Replay

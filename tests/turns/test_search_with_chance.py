@@ -61,7 +61,7 @@ def test_a_first_draw_is_fair():
 
 
 def test_the_search_cannot_see_an_event_before_it_happens():
-    """Calling a coin would win every time if it could, and a sure quarter is better than a guess."""
+    """Calling a coin would win every time if it could, and a sure quarter beats a guess."""
     calls = [(CHANCE, ends, [0.5, 0.5]) for ends in ([4, 5], [5, 4])]
     game = Graph([(0, [1, 2, 3]), *calls, (END, [0.25]), (END, [1]), (END, [-1])])
     assert set(Search(game, Rollouts(game), games=50, simulations=60).run(60).actions) == {2}

@@ -42,7 +42,7 @@ def test_a_review_blames_the_move_and_not_the_dice(plywise_command):
 
 def test_the_usual_loop_plays_a_game_with_chance():
     game = plywise.make(TWENTY48)
-    agent, position = plywise.load(game, simulations=4), game.start()
+    agent, position = plywise.load(game, simulations=20), game.start()
     while not position.is_over:
         position = position.after(agent.act(position))
     assert position.score > 1500
@@ -118,7 +118,7 @@ def test_gymnasium_accepts_a_game_for_one_and_pays_its_rewards():
 @pytest.mark.parametrize("scale", [1e-4, 1e5])
 def test_self_play_learns_rewards_of_any_scale_and_takes_a_fair_risk(tmp_path, scale):
     game = plywise.make(gamble(scale))
-    small = {"network": {"channels": 16}, "learner": {"batch": 128}}
+    small = {"network": {"channels": 16}, "learner": {"rate": 0.02}}
     run = plywise.train(game, episodes=60_000, config=small, workers=1, out=tmp_path / "run")
     values = plywise.load(game, run, simulations=1).values(game.start())
     assert values / scale == pytest.approx([1, 1.5, 1.2], abs=0.28)

@@ -12,7 +12,7 @@ from plywise.arena.statistics import mean, rate
 from plywise.compiled.binding import generic
 from plywise.games.compiling import compiled
 from plywise.games.position import Position, winners
-from plywise.games.twoplayer import Game, Mask, State, players_of, start_of
+from plywise.games.twoplayer import Game, Mask, State, players_of
 
 
 def measures_for(game: Game) -> Mapping[str, Measure]:
@@ -21,7 +21,7 @@ def measures_for(game: Game) -> Mapping[str, Measure]:
     return {**seats, "draws": rate, **alone, "length": mean, "choices": mean}
 
 
-def as_record(played: MatchGame) -> GameRecord:
+def as_record(start: Position, played: MatchGame) -> GameRecord:
     """Winners who tie share one win."""
     assert played.payoffs is not None
     end, won = played.position, winners(played.payoffs)
@@ -29,13 +29,13 @@ def as_record(played: MatchGame) -> GameRecord:
     figures = {f"seat_wins {seat + 1}": (seat in won) / max(1, len(won)) for seat in seats}
     is_drawn = not won and (len(seats) > 1 or played.payoffs[0] == 0)
     figures |= {"draws": is_drawn, "return": end.total, "length": end.length}
-    figures |= {"choices": _choices(end) / end.length} if end.length else {}
+    figures |= {"choices": _choices(start, end) / end.length} if end.length else {}
     return GameRecord(figures, played.moves, played.seconds)
 
 
-def _choices(end: Position) -> int:
+def _choices(start: Position, end: Position) -> int:
     game, mask = end.game, np.zeros(end.game.num_actions(), np.bool_)
-    return compiled(_count_choices, game)(start_of(game), np.array(end.history, np.int64), mask)
+    return compiled(_count_choices, game)(start.state.copy(), np.array(end.history, np.int64), mask)
 
 
 @generic

@@ -65,7 +65,7 @@ def dice_for(seed: int) -> np.random.Generator:
 
 
 def play_match(
-    game: Game,
+    start: Position,
     players: tuple[Player, Player],
     seeds: Sequence[int],
     at_once: int = 1,
@@ -73,14 +73,15 @@ def play_match(
     max_moves: int | None = None,
 ) -> Iterator[MatchGame]:
     """Play a game for each seed, `at_once` at a time, and yield each as it ends."""
+    game = start.game
     plies, seats = opening_length(game) if opening is None else opening, players_of(game)
     waiting, live = enumerate(seeds), dict[int, MatchGame]()
 
     def fill(slot: int) -> Iterator[MatchGame]:
         for number, seed in waiting:
-            start = _opening(game, plies, seeds[number - number % seats])
-            played = MatchGame(number, number % seats, start, dice_for(seed))
-            _go_on(played, start, max_moves)
+            opened = _opening(start, plies, seeds[number - number % seats])
+            played = MatchGame(number, number % seats, opened, dice_for(seed))
+            _go_on(played, opened, max_moves)
             if played.payoffs is None:
                 live[slot] = played
                 return
@@ -119,8 +120,8 @@ def opening_length(game: Game) -> int:
     return max(1, last.length // 8)
 
 
-def _opening(game: Game, plies: int, seed: int) -> Position:
-    position, rng = Position.start(game), np.random.default_rng(seed)
+def _opening(position: Position, plies: int, seed: int) -> Position:
+    game, rng = position.game, np.random.default_rng(seed)
     for _ in range(plies):
         position = position.after_events(rng)
         moves = [action for action in position.options() if game.move_name(action) != "pass"]

@@ -161,6 +161,10 @@ class Description:
             raise InputError(f"solve {self.name} needs an INPUT. {self.inputs}")
         return inputs
 
+    def weights_of(self, agent: str) -> Path:
+        """Of an agent that has learned."""
+        return weights_path(agent, ())
+
     def learned(self, config: Mapping[str, Any]) -> Self:
         """The game with the options that it leaves open taken from a run's settings."""
         return self
@@ -220,7 +224,7 @@ class Description:
 def weights_path(agent: str, names: Iterable[str]) -> Path:
     """`names` are the game's other agents, for the error."""
     if not os.path.exists(agent):  # noqa: PTH110
-        choices = f"{', '.join(names)}, a run folder or a weights file"
+        choices = ", ".join([*names, "a run folder or a weights file"])
         raise InputError(f"no agent {agent!r}: give {choices}")
     return Path(agent)
 

@@ -3,31 +3,50 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
-from plywise.catalog.description import Answer
+from plywise import models
+from plywise.catalog.description import BEST, Answer
 from plywise.catalog.options import option
-from plywise.catalog.twoplayer.agents import GTP, Agent, load_evaluator, new_search
+from plywise.catalog.twoplayer.agents import GTP, ROLLOUT, Agent, load_evaluator, new_search
 from plywise.catalog.twoplayer.description import Ending, RuleOptions, TurnBased
+from plywise.catalog.twoplayer.networks import load_model
 from plywise.catalog.twoplayer.solving import Analysing
-from plywise.errors import InputError
+from plywise.errors import InputError, naming
 from plywise.files import protect_inputs, unused_name
 from plywise.formats.sgf import MAX_BYTES, Record, commented_sgf, read_sgf, write_sgf
+from plywise.formats.sgf.header import HANDICAP_KOMI, JAPANESE_KOMI
 from plywise.formats.text import read_bytes
 from plywise.games.go import COLOURS, MAX_KOMI, SIZES, Go
-from plywise.games.go.positions import count, go_of
+from plywise.games.go.board import HANDICAP
+from plywise.games.go.positions import (
+    count,
+    go_of,
+    handicap_points,
+    with_handicap_stones,
+    with_rules,
+    with_turn,
+)
+from plywise.games.go.scoring import Rules
 from plywise.games.position import Position
+from plywise.games.setup import GameKey
+from plywise.games.twoplayer import Game
 from plywise.gtp.client import GtpPlayer
 from plywise.gtp.engine import Engine
 from plywise.gtp.server import Server
+from plywise.inference.evaluator import NetworkEvaluator
+from plywise.planning.go.player import GoPlayer
+from plywise.planning.go.referee import Referee
+from plywise.planning.ranking import Appraisal
 from plywise.planning.search.analysis import Analysis
-from plywise.planning.search.evaluators import Evaluator
-from plywise.planning.search.go_player import GoPlayer, final_count, ownership
 from plywise.planning.search.players import Effort, Player
 from plywise.planning.search.review import MoveReview
 from plywise.planning.search.search import UNLIMITED, Search
 from plywise.views import terminal
+
+TRAINED_SIZE = 9
 
 
 @dataclass(frozen=True)
@@ -47,8 +66,38 @@ class GoOptions(RuleOptions):
         "White's points for moving second.",
         -MAX_KOMI,
         MAX_KOMI,
-        usual="7.5, or a record's own",
+        usual="7.5; 6.5 under Japanese rules; 0.5 with a handicap; or a record's own",
     )
+    rules: Rules | None = option(
+        None,
+        "How to count.",
+        verbs=("solve", "play", "gtp"),
+        usual="chinese, or a record's own",
+        menu=(Rules.CHINESE, Rules.JAPANESE),
+    )
+    handicap: int | None = option(
+        None,
+        "Black's stones at the start.",
+        0,
+        9,
+        ("play", "eval", "balance"),
+        menu=(0, *range(2, 10)),
+    )
+
+    def as_settings(self) -> dict[str, Any]:
+        """The others are part of a position."""
+        usual = (
+            HANDICAP_KOMI
+            if self.handicap
+            else JAPANESE_KOMI
+            if self.rules == Rules.JAPANESE
+            else None
+        )
+        given = {"size": self.size, "komi": usual if self.komi is None else self.komi}
+        return {
+            **self.settings,
+            **{key: value for key, value in given.items() if value is not None},
+        }
 
 
 @dataclass(frozen=True)
@@ -70,8 +119,38 @@ class GoGame(TurnBased):
         protect_inputs([asked.save], inputs)
         return super().solver(inputs, agent, asked)
 
+    def first_position(self) -> Position:
+        start = with_rules(Position.start(self.game), self.options.rules or Rules.CHINESE)
+        if (stones := self.options.handicap or 0) < 2:
+            return start
+        with naming(f"a handicap of {stones} on {go_of(start).size}x{go_of(start).size}"):
+            return with_handicap_stones(start, handicap_points(go_of(start).size, stones))
+
+    def referee(self, game: Game) -> Referee:
+        return _referee(self.name, GameKey(Go(cast(Go, game).size)))
+
+    def prepared(self, position: Position, by_rollouts: bool = False) -> Position:
+        if position.is_over:
+            return position
+        return self.referee(position.game).between_people(
+            with_turn(position, position.to_play), by_rollouts
+        )
+
+    def lead_in(self, analysis: Appraisal) -> float:
+        line = [edge for best in analysis.moves()[:1] for edge in analysis.line(best)]
+        return self.referee(analysis.position.game).lead(analysis.position, line)
+
+    def caution(self, position: Position, agent: Agent) -> str:
+        if agent.name == ROLLOUT:
+            return "random rollouts play Go like a beginner, and miss most of what matters"
+        if agent.name == BEST and go_of(position).size > TRAINED_SIZE:
+            return (
+                "the network learned on 9x9, and on this board it knows shape but little strategy"
+            )
+        return ""
+
     def read_record(self, source: str) -> Record:
-        return read_sgf(read_bytes(source, MAX_BYTES), self.options.komi)
+        return read_sgf(read_bytes(source, MAX_BYTES), self.options.komi, self.options.rules)
 
     def write_record(
         self, position: Position, names: Sequence[str], result: str
@@ -79,40 +158,43 @@ class GoGame(TurnBased):
         return ".sgf", write_sgf(position, {"PB": names[0], "PW": names[1], "RE": result})
 
     def save_review(
-        self, source: str, record: Record, reviews: list[MoveReview], asked: GoAnalysing
+        self,
+        source: str,
+        record: Record,
+        reviews: list[MoveReview],
+        asked: GoAnalysing,
+        caution: str,
     ) -> Path:
         stem = "game" if source == "-" else Path(source).stem
         path = asked.save or unused_name(Path(f"{stem}-review.sgf"))
-        terminal.save_record(path, commented_sgf(record, reviews))
+        terminal.save_record(path, commented_sgf(record, reviews, caution))
         return path
 
     def describe(self, position: Position) -> dict[str, object]:
-        return go_of(position)._asdict() | super().describe(position)
+        counting = {"rules": Rules.of(position.state), "handicap": int(position.state[HANDICAP])}
+        return go_of(position)._asdict() | counting | super().describe(position)
 
-    def ending(
-        self, position: Position, evaluator: Callable[[], Evaluator] | None = None
-    ) -> Ending:
-        """With an `evaluator`, dead stones come off before the count, as they do between people."""
+    def ending(self, position: Position, between_people: bool = False) -> Ending:
+        """Programs count every stone as alive, except under Japanese rules."""
         if not position.is_over:
             return super().ending(position)
-        final = final_count(position, evaluator()) if evaluator else count(position)
+        rules = Rules.of(position.state)
+        is_judged = between_people or rules == Rules.JAPANESE
+        final = self.referee(position.game).count(position) if is_judged else count(position)
         words = f"{COLOURS[final.lead < 0]} wins by {abs(final.lead):g}" if final.lead else "A draw"
+        words += f", {final.points[0]:g} to {final.points[1]:g} by {rules.title_words} rules"
         dead = int(final.dead.sum())
         return Ending(words + (f"; dead stones: {dead}" if dead else ""), str(final))
 
-    def final_owners(self, position: Position, evaluator: Callable[[], Evaluator]) -> list[float]:
-        return list(ownership(position, evaluator()).tolist())
+    def final_owners(self, position: Position) -> list[float]:
+        return list(self.referee(position.game).count(position).owners.astype(float).tolist())
 
     def settle(self, analysis: Analysis, effort: Effort) -> int:
         """It may pass or resign instead."""
-        return self.player(analysis.search, analysis.evaluator, effort, True).move(
-            analysis.position, effort
-        )
+        return self.player(analysis.search, effort, True).move(analysis.position, effort)
 
-    def player(
-        self, search: Search, evaluator: Evaluator, effort: Effort, courteous: bool
-    ) -> GoPlayer:
-        return GoPlayer(search, evaluator, effort, courteous)
+    def player(self, search: Search, effort: Effort, courteous: bool) -> GoPlayer:
+        return GoPlayer(search, self.referee(search.game), effort, courteous)
 
     @contextmanager
     def open_player(
@@ -132,9 +214,14 @@ class GoGame(TurnBased):
 
         def new_player(game: Go) -> GoPlayer:
             evaluator = load_evaluator(self.with_game(game), agent)
-            return GoPlayer(new_search(game, agent, evaluator), evaluator, agent.effort)
+            return self.player(new_search(game, agent, evaluator), agent.effort, False)
 
         server = Server(source, sink)
         on_the_clock = agent.effort._replace(simulations=agent.simulations or UNLIMITED)
-        engine = Engine(go_of(self.start()), new_player, on_the_clock, server.is_interrupted)
+        engine = Engine(self.first_position(), new_player, on_the_clock, server.is_interrupted)
         server.serve(engine.commands())
+
+
+@lru_cache(maxsize=4)
+def _referee(name: str, key: GameKey) -> Referee:
+    return Referee(NetworkEvaluator(load_model(models.shipped(name), name, key.game)))

@@ -2,9 +2,10 @@
 
 import copy
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -155,6 +156,9 @@ class Snake(Description):
         )
         return Played(frames, self.usual_delay)
 
+    def weights_of(self, agent: str) -> Path:
+        return _weights_of(agent, SHIPPED)
+
     def learned(self, config: Mapping[str, Any]) -> Self:
         return self.with_defaults(SnakeOptions(config.get("game", config).get("size")))
 
@@ -184,9 +188,12 @@ def load_agent(name: str) -> Steering:
     return YARDSTICKS.get(name) or load_learned(name)
 
 
+def _weights_of(agent: str, names: Iterable[str]) -> Path:
+    return models.shipped(SHIPPED[agent]) if agent in SHIPPED else weights_path(agent, names)
+
+
 def load_learned(name: str) -> QAgent:
-    path = models.shipped(SHIPPED[name]) if name in SHIPPED else weights_path(name, AGENTS)
-    weights = read_weights(path, NAME)
+    weights = read_weights(path := _weights_of(name, AGENTS), NAME)
     try:
         observation, size = Observation(weights.config["observation"]), int(weights.config["size"])
     except (KeyError, TypeError, ValueError) as error:

@@ -11,8 +11,8 @@ from plywise import catalog
 from plywise.catalog.description import Description
 from plywise.errors import InputError, PlywiseError
 from plywise.formats import runs
-from plywise.formats.settings import Settings, Values
-from plywise.formats.weights import RUN_WEIGHTS
+from plywise.formats.settings import Changed, Config, Settings, Values
+from plywise.formats.weights import RUN_WEIGHTS, Weights, read_weights
 from plywise.learning.driver import Driver, Status, Watcher
 from plywise.learning.progress import progress
 from plywise.learning.trainer import LOCAL, Budget, Resources, Trainer
@@ -58,25 +58,41 @@ def methods_for(game: Description | type[Description]) -> list[Method]:
 
 def train(
     game: object,
-    config: str | Path | Values | None = None,
+    config: Config = None,
     budget: Budget | None = None,
     out: str | Path | None = None,
     *,
     method: str | None = None,
     overrides: Values | None = None,
+    start: str | None = None,
     resources: Resources = LOCAL,
     tensorboard: bool = False,
     watch: Watcher = lambda status: None,
 ) -> Status:
-    """Train a new agent. `config` is a preset, a YAML file or a dict, and `overrides` change it."""
+    """Train a new agent. `config` is a preset, a YAML file or a dict, and `overrides` change it.
+
+    `start` is an agent whose weights to begin with. Its settings are then the defaults.
+    """
     _check_tensorboard(tensorboard)
     made = catalog.make(game)
+    weights = (
+        None if start is None else read_weights(made.offering("train").weights_of(start), made.name)
+    )
+    if weights:
+        method, config = method or _method_of(made, weights), Changed(weights.config, config)
     chosen, settings = choose_method(made, method), settings_for(made, config, overrides, method)
     amounts = {unit: n for unit, n in (asdict(budget) if budget else {}).items() if n}
     with (
         made.explaining_faults(),
         closing(new_trainer(made, settings, resources, method)) as trainer,
     ):
+        if weights:
+            try:
+                trainer.start_from(weights)
+            except (KeyError, ValueError) as error:
+                raise InputError(
+                    f"{start}: these weights do not fit the settings; {error}"
+                ) from error
         header = runs.Header(
             made.address or made.name, trainer.figures, amounts, chosen.name, not made.address
         )
@@ -129,7 +145,7 @@ def choose_method(game: Description, name: str | None = None) -> Method:
 
 def settings_for(
     game: object,
-    config: str | Path | Values | None = None,
+    config: Config = None,
     overrides: Values | None = None,
     method: str | None = None,
 ) -> Settings:
@@ -149,6 +165,17 @@ def new_trainer(
     if resources.workers is not None and resources.workers < 1:
         raise InputError(f"workers must be at least 1, not {resources.workers}")
     return choose_method(made, method).code.new_trainer(made, settings, resources)  # type: ignore[no-any-return]
+
+
+def _method_of(game: Description, weights: Weights) -> str | None:
+    """The one whose settings those are."""
+    for method in methods_for(game):
+        if (
+            weights.config.keys()
+            <= type(settings_for(game, method=method.name)).model_fields.keys()
+        ):
+            return method.name
+    return None
 
 
 def _check_tensorboard(wanted: bool) -> None:

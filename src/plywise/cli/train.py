@@ -19,6 +19,13 @@ class Starting(Options):
     method: str | None = option(None, "How to learn.", usual="the first that fits the game")
     config: str | None = option(None, "A YAML file or a preset.", metavar="FILE|PRESET")
     seed: int | None = option(None, "In place of the seed in the settings.", 0)
+    start: str | None = option(
+        None,
+        "Begin with its weights and its settings.",
+        flag="--from",
+        metavar="AGENT",
+        usual="nothing",
+    )
     out: Path | None = option(None, "The run folder.", metavar="DIR", usual="a new one in runs/")
 
 
@@ -57,8 +64,10 @@ def command(name: str) -> flags.Command:
         work = partial(
             training.train, catalog.make(name, options.given()), start.config, out=start.out
         )
-        running.run(partial(work, method=start.method, overrides={"seed": start.seed}))
+        running.run(
+            partial(work, method=start.method, start=start.start, overrides={"seed": start.seed})
+        )
 
     methods = (f"{method.name}, {method.summary}" for method in training.methods_for(kind))
-    train.__doc__ = f"Learn the game from nothing. Its methods: {'; '.join(methods)}."
+    train.__doc__ = f"Learn the game. Its methods: {'; '.join(methods)}."
     return flags.command("train", train, (kind.option_type, Starting, Running), kind)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pydantic
 
@@ -15,7 +15,16 @@ MAX_BYTES = 64_000
 DEFAULT = "default"
 
 Values = Mapping[str, Any]
-Config = str | Path | Values | None
+
+
+class Changed(NamedTuple):
+    """Settings that stand in for the default preset, and what changes them."""
+
+    default: Values
+    changes: "Config"
+
+
+Config = str | Path | Values | Changed | None
 """A preset's name, a YAML file, or what such a file would hold."""
 
 
@@ -44,6 +53,8 @@ def load_settings(
     A key may be dotted, as in `network.dropout`.
     """
     presets = {DEFAULT: {}, **presets}
+    while isinstance(source, Changed):
+        presets[DEFAULT], source = _merge(presets[DEFAULT], source.default), source.changes
     values, place = dict[str, Any](), ""
     if isinstance(source, Mapping):
         values = _nested(model, source)

@@ -9,7 +9,8 @@ import time
 from contextlib import suppress
 
 from plywise.errors import InputError, PlywiseError
-from plywise.games.go.positions import go_of, vertex
+from plywise.games.go.board import HANDICAP
+from plywise.games.go.positions import go_of, handicap_points, vertex
 from plywise.games.position import Position
 from plywise.planning.search.players import RESIGN, Positions
 
@@ -20,7 +21,7 @@ CLEANUP = "kgs-genmove_cleanup"
 
 
 class GtpPlayer:
-    """Plays one game at a time, from the empty board. `close` ends the program."""
+    """Plays one game at a time, from the start or a fixed handicap. `close` ends the program."""
 
     def __init__(self, command: str, timeout: float = PATIENCE, seed: int = 0) -> None:
         self.command, self.timeout, self._seed = command, timeout, seed
@@ -75,11 +76,11 @@ class GtpPlayer:
         self._process.wait()
 
     def _move(self, position: Position) -> int:
-        game, moves = go_of(position), position.moves
+        game, moves, handicap = go_of(position), position.moves, int(position.state[HANDICAP])
         if self._known is None or moves[: len(self._known)] != self._known:
             self._begin_game(position)
         for number in range(len(self._known or ()), len(moves)):
-            self.ask(f"play {'bw'[number % 2]} {game.move_name(moves[number])}")
+            self.ask(f"play {'bw'[(number + bool(handicap)) % 2]} {game.move_name(moves[number])}")
         answer, self._known = self.ask(f"{self._genmove} {'bw'[position.to_play]}"), None
         if answer.lower() == "resign":
             return RESIGN
@@ -93,6 +94,9 @@ class GtpPlayer:
         game, self._known, self._seed = go_of(position), (), self._seed + 1
         for command in (f"boardsize {game.size}", "clear_board", f"komi {game.komi:g}"):
             self.ask(command)
+        if handicap := int(position.state[HANDICAP]):
+            points = map(game.move_name, handicap_points(game.size, handicap))
+            self.ask(f"set_free_handicap {' '.join(points)}")
         # A match counts every stone as alive, so the program must not pass over dead ones.
         self._genmove = CLEANUP if self.ask(f"known_command {CLEANUP}") == "true" else "genmove"
         if self.ask("known_command set_random_seed") == "true":

@@ -21,7 +21,7 @@ class Server:
         self._lines: queue.Queue[list[str] | None] = queue.Queue(1)
 
     def is_interrupted(self) -> bool:
-        """Whether another command, or the end of the input, is waiting."""
+        """Whether another line, or the end of the input, is waiting."""
         return not self._lines.empty()
 
     def serve(self, engine: Mapping[str, Callable[..., Reply]]) -> None:
@@ -34,7 +34,7 @@ class Server:
             **engine,
         }
         threading.Thread(target=self._read, daemon=True).start()
-        while words := self._lines.get():
+        for words in filter(None, iter(self._lines.get, None)):
             number = words.pop(0) if words[0].isdecimal() else ""
             name, *arguments = words or [""]
             try:
@@ -50,8 +50,7 @@ class Server:
             while len(rest) == MAX_LINE and not rest.endswith("\n"):
                 line, rest = "line-too-long", self._source.readline(MAX_LINE)
             words = re.sub(r"#.*|[\x00-\x08\x0b-\x1f\x7f\ufeff]", "", line).split()
-            if words:
-                self._lines.put(words)
+            self._lines.put(words)  # Even an empty line ends an analysis.
             if "quit" in words[:2] and (words[0] == "quit" or words[0].isdecimal()):
                 break  # A thread that still waits on standard input would upset Python's exit.
         self._lines.put(None)

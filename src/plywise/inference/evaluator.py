@@ -71,6 +71,12 @@ class NetworkEvaluator:
         owners: Planes = np.take_along_axis(np.tanh(out.ownership), cells.argsort(), 1).mean(axis=0)
         return owners.reshape(rows, columns)
 
+    def leads(self, states: State) -> Floats:
+        """The mover's, as `territory` scales them."""
+        return self.model(
+            np.ascontiguousarray(self._planes(states).transpose(0, 2, 3, 1))
+        ).lead.copy()
+
     def _planes(self, states: State) -> Planes:
         planes = np.zeros((len(states), *self._shape), np.float32)
         self._observe(states, planes)

@@ -132,6 +132,9 @@ class Trainer(Protocol):
     def restore(self, checkpoint: Checkpoint) -> None:
         """A KeyError, ValueError or RuntimeError here means that the settings no longer fit."""
 
+    def start_from(self, weights: Weights) -> None:
+        """In place of a new network, before any advance. A KeyError or ValueError means no fit."""
+
     def weights(self) -> Weights:
         """What an agent plays with. It may be averaged or distilled, unlike the checkpoint."""
 

@@ -144,15 +144,26 @@ def review_text(position: Position, reviews: Sequence[MoveReview]) -> Renderable
         levels[min(7, int(8 * (height - low) / (high - low or 1)))] for height in heights
     )
     title = f"{review_title(position.game)}, move by move, from {ends}:"
-    rows = [
+    rows: list[tuple[str, ...]] = [
         ("move", "player", "played", "points lost" if is_alone else "chance lost", "better play")
     ]
+    if has_points := any(each.points is not None for each in reviews):
+        rows = [(*rows[0][:-1], "points lost", rows[0][-1])]
     for worst in mistakes(reviews):
         player, loss = (
             sides[worst.turn.before.to_play],
             figure(worst.loss) if is_alone else f"{worst.loss:.0%}",
         )
-        rows.append((str(worst.number), player, worst.move, loss, _line(worst.better)))
+        rows.append(
+            (
+                str(worst.number),
+                player,
+                worst.move,
+                loss,
+                *[f"{worst.points or 0:.1f}"] * has_points,
+                _line(worst.better),
+            )
+        )
     verdict = _table(rows) if rows[1:] else Text("No large mistake was found.")
     return Group(position_text(position), Text(f"{title}\n{curve}\n"), verdict)
 

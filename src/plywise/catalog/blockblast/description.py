@@ -12,11 +12,13 @@ from typing import Any, Self
 import numpy as np
 from rich.console import Group, RenderableType
 
+from plywise import models
 from plywise.arena import Contestant
 from plywise.arena.blockblast import MAX_MOVES, MEASURES
 from plywise.catalog.blockblast import agents
 from plywise.catalog.blockblast.agents import MAX_FILE_BYTES, Setup, load_agent, read_position
 from plywise.catalog.description import (
+    BEST,
     HUMAN,
     RANDOM,
     Agent,
@@ -27,6 +29,7 @@ from plywise.catalog.description import (
     Solving,
     Values,
     unvalued,
+    weights_path,
 )
 from plywise.catalog.options import Options, option
 from plywise.errors import InputError
@@ -194,6 +197,10 @@ class BlockBlast(Description):
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         return super().with_options(options).learned(self._trained_with)
+
+    def weights_of(self, agent: str) -> Path:
+        best = models.shipped(f"{self.name}-{self.options.goal or Goal.SURVIVE}")
+        return best if agent == BEST else weights_path(agent, [BEST])
 
     def learned(self, config: Mapping[str, Any]) -> Self:
         learned = type(self)(self.entry, self.source, self.options)

@@ -157,9 +157,16 @@ def new_analysis(
     return Analysis(position, evaluator, new_search(position.game, agent, evaluator, room=room))
 
 
-def review_game(record: Record, evaluator: Judge, agent: Agent) -> Iterable[MoveReview]:
+def review_game(
+    rules: "TurnBased", record: Record, evaluator: Judge, agent: Agent
+) -> Iterable[MoveReview]:
     """One review for each move, as it is made."""
-    return review(record.turns, record.end, partial(analyse_all, evaluator=evaluator, agent=agent))
+
+    def analysed(positions: list[Position]) -> Iterator[Appraisal]:
+        prepare = partial(rules.prepared, by_rollouts=isinstance(evaluator, Rollouts))
+        return analyse_all(map(prepare, positions), evaluator, agent)
+
+    return review(record.turns, record.end, analysed, rules.lead_in)
 
 
 def most_trees(game: Game, agent: Agent) -> int:

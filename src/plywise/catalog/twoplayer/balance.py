@@ -44,13 +44,15 @@ def judge_balance(
     at_once = min(games, most_trees(rules.game, deeper)) if rules.side_by_side else 1
 
     def play(first: Player, others: Player, seeds: Sequence[int]) -> Iterator[MatchGame]:
-        return play_match(rules.game, (first, others), seeds, at_once, 0, max_moves)
+        return play_match(rules.first_position(), (first, others), seeds, at_once, 0, max_moves)
 
     open_player = partial(rules.open_player, games=at_once, varied=True)
     with rules.explaining_faults(), open_player(agent) as equal:
         report = arena.evaluate(
             agent.name,
-            lambda seeds: map(balance.as_record, play(equal, equal, seeds)),
+            lambda seeds: map(
+                partial(balance.as_record, rules.first_position()), play(equal, equal, seeds)
+            ),
             balance.measures_for(rules.game),
             games,
             agent.seed,

@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from plywise import catalog
+from plywise import catalog, models
 from plywise.arena import Contestant
 from plywise.arena.match import dice_for, measures_for
 from plywise.catalog.description import (
+    BEST,
     HUMAN,
     RANDOM,
     Answer,
@@ -24,6 +25,7 @@ from plywise.catalog.description import (
     Policy,
     Values,
     unvalued,
+    weights_path,
 )
 from plywise.catalog.options import Options, settings_option
 from plywise.catalog.twoplayer import matches, solving
@@ -39,9 +41,9 @@ from plywise.games.loading import load_game, place_of
 from plywise.games.position import Position
 from plywise.games.setup import GameKey, label, plain_settings, with_options
 from plywise.games.twoplayer import Game, appearance_of, events_of, players_of
-from plywise.planning.ranking import Ranker, RankingPlayer
+from plywise.planning.ranking import Appraisal, Ranker, RankingPlayer
 from plywise.planning.search.analysis import Analysis
-from plywise.planning.search.evaluators import Evaluator, Rollouts
+from plywise.planning.search.evaluators import Rollouts
 from plywise.planning.search.players import Effort, Player, RandomPlayer, SearchPlayer
 from plywise.planning.search.review import MoveReview
 from plywise.planning.search.search import Search
@@ -131,7 +133,7 @@ class TurnBased(Description):
         return check_game(self.game, self.file or self.name, games, seed)
 
     def start(self, seed: int = 0) -> TwoPlayerPosition:
-        return TwoPlayerPosition.start(self.game)
+        return TwoPlayerPosition.of(self.first_position())
 
     def read(self, source: str | os.PathLike[str]) -> TwoPlayerPosition:
         """A `Path` holds what would else be given as text."""
@@ -153,7 +155,7 @@ class TurnBased(Description):
                 return position.draw_one(dice if position.is_chance else rng), values
             is_same = isinstance(judge, Ranker) and label(position.game) == label(self.game)
             own = judge if is_same else load_judge(self.with_game(position.game), agent)
-            for edge in (moves := analyse(position, own, agent).moves()):
+            for edge in (moves := analyse(self.prepared(position), own, agent).moves()):
                 if edge.is_valued:
                     values[edge.action] = edge.worth
             return moves[0].action, values
@@ -185,6 +187,14 @@ class TurnBased(Description):
     def can_advise(self, agent: Agent) -> bool:
         return agent.name not in (RANDOM, HUMAN) and not agent.name.startswith(GTP)
 
+    def weights_of(self, agent: str) -> Path:
+        is_shipped = not self.file and models.shipped(self.name).exists()
+        return (
+            models.shipped(self.name)
+            if agent == BEST and is_shipped
+            else weights_path(agent, [BEST] * is_shipped)
+        )
+
     def learned(self, config: Mapping[str, Any]) -> Self:
         settings = config.get("game")
         if not self.is_instance and isinstance(settings, dict):
@@ -213,6 +223,21 @@ class TurnBased(Description):
     side_by_side = True
     """Whether one player can play several games at once, which fills a network's batches."""
 
+    def first_position(self) -> Position:
+        return Position.start(self.game)
+
+    def prepared(self, position: Position, by_rollouts: bool = False) -> Position:
+        """For a search on a person's behalf. For a review `by_rollouts`, the board may change."""
+        return position
+
+    def lead_in(self, analysis: Appraisal) -> float | None:
+        """The first player's, in points."""
+        return None
+
+    def caution(self, position: Position, agent: Agent) -> str:
+        """Why an answer there is not to be trusted, if it is not."""
+        return ""
+
     def read_record(self, source: str) -> Record:
         return read_moves(self.game, source)
 
@@ -223,7 +248,7 @@ class TurnBased(Description):
         return ".txt", write_moves(position)
 
     def save_review(
-        self, source: str, record: Record, reviews: list[MoveReview], asked: Any
+        self, source: str, record: Record, reviews: list[MoveReview], asked: Any, caution: str
     ) -> Path | None:
         return None
 
@@ -232,9 +257,7 @@ class TurnBased(Description):
         board = rows(position.state) if rows else game.draw(position.state).splitlines()
         return {"board": board, "to_play": position.to_play, "over": position.is_over}
 
-    def ending(
-        self, position: Position, evaluator: Callable[[], Evaluator] | None = None
-    ) -> Ending:
+    def ending(self, position: Position, between_people: bool = False) -> Ending:
         """If the game is not over, the player to move has resigned."""
         if position.is_over:
             return Ending(status_line(position))
@@ -248,18 +271,14 @@ class TurnBased(Description):
             f"{appearance_of(position.game).sides[loser]} resigns", f"{'WB'[loser > 0]}+R"
         )
 
-    def final_owners(
-        self, position: Position, evaluator: Callable[[], Evaluator]
-    ) -> list[float] | None:
+    def final_owners(self, position: Position) -> list[float] | None:
         return None
 
     def settle(self, analysis: Analysis, effort: Effort) -> int:
         """The move to play against a person, once it has been searched."""
         return analysis.moves()[0].action
 
-    def player(
-        self, search: Search, evaluator: Evaluator, effort: Effort, courteous: bool
-    ) -> Player:
+    def player(self, search: Search, effort: Effort, courteous: bool) -> Player:
         return SearchPlayer(search, effort)
 
     @contextmanager
@@ -280,7 +299,7 @@ class TurnBased(Description):
             ):
                 yield SearchPlayer(search, agent.effort, VARIED_TEMPERATURE)
             else:
-                yield self.player(search, evaluator, agent.effort, courteous)
+                yield self.player(search, agent.effort, courteous)
 
 
 def open_game(name: str, options: Mapping[str, Any] | None = None) -> TurnBased:

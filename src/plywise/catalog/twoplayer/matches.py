@@ -19,7 +19,6 @@ from plywise.catalog.twoplayer.agents import (
     ROLLOUT,
     Agent,
     analyse,
-    load_evaluator,
     load_judge,
     most_trees,
 )
@@ -90,10 +89,10 @@ def play(rules: "TurnBased", agent: Agent, match: Match) -> Played:
         first, other = replace(agent, name=HUMAN), _machine(agent)
     sides = [first, *[other] * (players_of(rules.game) - 1)]
     names = [side.name for side in sides]
-    last, result, typed = Position.start(rules.game), UNFINISHED, HUMAN in names
+    last, result, typed = rules.first_position(), UNFINISHED, HUMAN in names
     adviser = next((s for s in sides if rules.can_advise(s)), replace(agent, name=BEST))
     judge = cache(lambda: load_judge(rules, adviser))
-    person = Person(lambda position: analyse(position, judge(), adviser))
+    person = Person(lambda position: analyse(rules.prepared(position), judge(), adviser))
 
     def frames() -> Iterator[Frame]:
         nonlocal last, result
@@ -114,8 +113,7 @@ def play(rules: "TurnBased", agent: Agent, match: Match) -> Played:
                     yield frame(last)
                     if last.length == match.max_moves:
                         return
-            counter = (lambda: load_evaluator(rules, replace(agent, name=BEST))) if typed else None
-            words, result = rules.ending(last, counter)
+            words, result = rules.ending(last, between_people=typed)
             yield frame(last, words)
 
     return Played(
@@ -148,7 +146,12 @@ def contestant(rules: "TurnBased", agent: Agent, match: Match) -> Contestant:
             rules.open_player(replace(other, seed=seeds[0] // 2), games=at_once) as second,
         ):
             games = play_match(
-                rules.game, (first, second), seeds, at_once, match.opening, match.max_moves
+                rules.first_position(),
+                (first, second),
+                seeds,
+                at_once,
+                match.opening,
+                match.max_moves,
             )
             try:
                 for played in games:

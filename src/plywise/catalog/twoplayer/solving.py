@@ -71,7 +71,7 @@ def solver(
             if agent.name == EXACT:  # Each counts its own states.
                 yield from (Ranking(position, new_solver(game, agent)) for position in group)
             else:
-                yield from analyse_all(group, evaluator_for(game), agent)
+                yield from analyse_all(map(rules.prepared, group), evaluator_for(game), agent)
 
     evaluator_for(rules.game)  # A wrong agent is one error, and not one for each input.
     records, ahead = (map(read, inputs), ()) if asked.review else tee(map(read, inputs))
@@ -80,13 +80,14 @@ def solver(
     def solve(source: str) -> Answer:
         if isinstance(record := next(records), InputError):
             raise record
+        caution = rules.caution(record.end, agent)
         with rules.explaining_faults():
             if asked.review:
                 reviews = _with_bar(
-                    review_game(record, evaluator_for(record.end.game), agent), record
+                    review_game(rules, record, evaluator_for(record.end.game), agent), record
                 )
                 answer = _reviewed(rules, record, reviews)
-                if saved := rules.save_review(source, record, reviews, asked):
+                if saved := rules.save_review(source, record, reviews, asked, caution):
                     answer = _with_note(
                         answer, "sgf", str(saved), f"The commented record is {saved}"
                     )
@@ -94,6 +95,8 @@ def solver(
                 # A fault in a user's rules ends the searches that were made ahead.
                 analysis = next(analyses, None) or next(analyse_ahead([record]))
                 answer = _ranked(rules, analysis, asked.explain)
+        if caution:
+            answer = _with_note(answer, "caution", caution, f"Take care: {caution}.")
         note = record.komi_note
         return (
             _with_note(answer, "komi_note", note, f"{note}. --komi gives another.")
@@ -106,6 +109,7 @@ def solver(
 
 def _ranked(rules: "TurnBased", analysis: Appraisal, explain: bool) -> Answer:
     position, moves = analysis.position, analysis.moves()
+    lead = rules.lead_in(analysis)
     states = getattr(getattr(analysis, "ranker", None), "state_count", 0)
 
     def as_json() -> dict[str, object]:
@@ -121,6 +125,7 @@ def _ranked(rules: "TurnBased", analysis: Appraisal, explain: bool) -> Answer:
         ]
         values = list(map(_json_number, analysis.values.tolist()))
         found = {"value": _json_number(analysis.value), "values": values, "moves": rows}
+        found |= {} if lead is None else {"lead": lead}
         if position.is_chance:
             chances = position.chances()
             found["events"] = [
@@ -130,6 +135,9 @@ def _ranked(rules: "TurnBased", analysis: Appraisal, explain: bool) -> Answer:
 
     def as_text() -> RenderableType:
         text = views.analysis_text(analysis, explain)
+        if lead is not None:
+            leader = appearance_of(position.game).sides[lead < 0]
+            return Group(text, Text(f"{leader} leads by about {abs(lead):.1f} points."))
         return Group(text, Text(f"Exact, over {states:,} states.")) if states else text
 
     def draw(path: Path) -> None:
@@ -160,7 +168,8 @@ def _reviewed(rules: "TurnBased", record: Record, reviews: list[MoveReview]) -> 
             "chance": _json_number(review.chance),
             "loss": _json_number(review.loss),
             "better": _json_move(game, review.better[0].action),
-        }
+            "line": [_json_move(game, edge.action) for edge in review.better],
+        } | ({} if review.lead is None else {"lead": review.lead, "points": review.points})
 
     def as_json() -> dict[str, object]:
         found = {"review": list(map(row, reviews)), "mistakes": list(map(row, mistakes(reviews)))}

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from plywise.errors import InputError
 from plywise.formats.sgf.tree import Node
 from plywise.games.go import Go
+from plywise.games.go.scoring import Rules
 
 HANDICAP_KOMI, JAPANESE_KOMI = 0.5, 6.5
 KOMI_IN_STONES = (2.75, 3.25, 3.75)
 """In China, komi is given in stones, and a stone is worth two points."""
 MOST_STONES = 4
 SUICIDE_RULES = re.compile("nz|zealand|goe|^ing|tromp", re.IGNORECASE)
-CHINESE_RULES = re.compile("chin|^cn|中国|中國", re.IGNORECASE)
+AREA_KOMI = (7, 7.5)
 POINTS = re.compile(r"[黒黑]?([-+]?(?:\d+\.?\d*|\.\d+))\s*[目집]?([半반])?")
 
 
@@ -60,6 +61,14 @@ class Header:
         return any(map(SUICIDE_RULES.search, self.values("RU")))
 
     @property
+    def _named_rules(self) -> Rules | None:
+        return next(filter(None, map(Rules.named, self.values("RU"))), None)
+
+    def rules(self, komi: float) -> Rules:
+        """One that names none is nearly always Japanese or Korean, unless its komi is China's."""
+        return self._named_rules or (Rules.CHINESE if komi in AREA_KOMI else Rules.JAPANESE)
+
+    @property
     def komi(self) -> Komi:
         # Cyberoro and the Nihon Ki-in write `KO`, which in the format itself has no value.
         name = "KM" if self.values("KM") else "KO"
@@ -73,7 +82,7 @@ class Header:
         return _guess(usual, "the record gives none")
 
     def _as_meant(self, points: float, text: str, name: str) -> Komi:
-        programs, chinese = self.values("AP"), any(map(CHINESE_RULES.search, self.values("RU")))
+        programs, chinese = self.values("AP"), self._named_rules == Rules.CHINESE
         is_fox, written = "foxwq" in programs, f"the record has {name}[{text}]"
         if "." not in text and points % 25 == 0 and abs(points) >= (25 if is_fox else 100):
             in_stones = points % 50 or (chinese and abs(points) <= 100 * MOST_STONES)

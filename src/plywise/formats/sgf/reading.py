@@ -17,10 +17,14 @@ from plywise.games.go.positions import (
     after_record_move,
     go_of,
     handicap_points,
+    noting_handicap,
     stones_of,
+    with_handicap_stones,
+    with_rules,
     with_stones,
     with_turn,
 )
+from plywise.games.go.scoring import Rules
 from plywise.games.position import Position
 from plywise.planning.search.review import Turn
 
@@ -48,14 +52,15 @@ class Record(NamedTuple):
         return self.turns[number - 1].before if number <= len(self.turns) else self.end
 
 
-def read_sgf(data: bytes, komi: float | None = None) -> Record:
-    """Replay an SGF, GIB or NGF record. `komi` takes the place of its own."""
+def read_sgf(data: bytes, komi: float | None = None, rules: Rules | None = None) -> Record:
+    """Replay an SGF, GIB or NGF record. `komi` and `rules` take the place of its own."""
     check_size(len(data), MAX_BYTES)
     text = as_sgf(record_text(data).lstrip("\ufeff"))
     line = _main_line(text)
     header = Header(line)
     points, note = header.komi if komi is None else Komi(komi)
     position = _start(Go(header.size, points), header.handicap, line)
+    position = with_rules(position, rules or header.rules(points))
     turns: list[Turn] = []
     nodes, allow_suicide = line[:1], header.allows_suicide
     for node in line:
@@ -63,11 +68,19 @@ def read_sgf(data: bytes, komi: float | None = None) -> Record:
         for colour, point in moves_in(node):
             place = f"move {len(turns) + 1} ({COLOURS[colour]}"
             action = _action(go_of(position), point, f"{place})")
+            if colour == WHITE:
+                position = noting_handicap(position)
             turns.append(Turn(with_turn(position, colour), action))
             nodes.append(node)
             with naming(f"{place} {position.game.move_name(action)})"):
                 position = after_record_move(*turns[-1], allow_suicide)
-    return Record(turns, with_turn(position, position.to_play), tuple(nodes), text, note)
+    return Record(
+        turns,
+        with_turn(noting_handicap(position, position.to_play), position.to_play),
+        tuple(nodes),
+        text,
+        note,
+    )
 
 
 def moves_in(node: Node) -> list[tuple[int, str]]:
@@ -95,10 +108,8 @@ def _start(game: Go, handicap: int, line: list[Node]) -> Position:
     first_mover = next((colour for node in line for colour, _ in moves_in(node)), WHITE)
     if handicap < 2 or first_mover == BLACK or any("AB" in node.properties for node in line):
         return position
-    stones = stones_of(position)
     with naming(f"the handicap of {handicap}"):
-        stones[handicap_points(game.size, handicap)] = BLACK
-    return with_turn(with_stones(position, stones), WHITE)
+        return with_handicap_stones(position, handicap_points(game.size, handicap))
 
 
 def _set_up(position: Position, node: Node, number: int) -> Position:

@@ -9,8 +9,10 @@ from typing import cast
 from plywise.errors import InputError
 from plywise.formats.sgf.reading import LETTERS, SETUP, Record, letters_of, moves_in
 from plywise.formats.sgf.tree import Node, next_game
-from plywise.games.go import Go
-from plywise.games.go.positions import go_of
+from plywise.games.go import COLOURS, Go
+from plywise.games.go.board import HANDICAP
+from plywise.games.go.positions import go_of, handicap_points
+from plywise.games.go.scoring import Rules
 from plywise.games.position import Position
 from plywise.planning.search.review import MoveReview, mistakes
 
@@ -19,27 +21,34 @@ VERDICTS = {"BM", "DO", "IT", "TE"}
 """A move may have only one of these."""
 NOTE = re.compile(
     rb"(?:(?:\r?\n){2}|\A)Black's chance of winning: \d+%\."
-    rb"(?: (?:(A mistake of)|It loses) \d+%; \w+ was better\.)?"
+    rb"(?: (?:Black|White) leads by about [\d.]+\.)?"
+    rb"(?: (?:(A mistake of)|It loses) \d+%(?: and [\d.]+ points)?; \w+ was better\.)?"
+    rb"(?: Take care: [^.]*\.)?"
 )
 
 
 def write_sgf(position: Position, properties: Mapping[str, str]) -> str:
-    """A game that was played from the empty board, with the colours taking turns."""
-    game = go_of(position)
+    """A game that was played from the start, or a fixed handicap, with the colours taking turns."""
+    game, handicap = go_of(position), int(position.state[HANDICAP])
     header = {"GM": "1", "FF": "4", "SZ": str(game.size), "KM": str(float(game.komi))}
-    root = Node.of({**header, "RU": "Chinese", **properties})
-    root.children = _line(game, ((n % 2, action) for n, action in enumerate(position.moves)))[:1]
+    root = Node.of({**header, "RU": Rules.of(position.state).title_words, **properties})
+    if handicap:
+        root.set("HA", str(handicap))
+        points = handicap_points(game.size, handicap)
+        root.properties["AB"] = [letters_of(game, point).encode() for point in points]
+    moves = enumerate(position.moves, bool(handicap))
+    root.children = _line(game, ((n % 2, action) for n, action in moves))[:1]
     return f"{root.as_sgf()}\n"
 
 
-def commented_sgf(record: Record, reviews: Sequence[MoveReview]) -> str:
+def commented_sgf(record: Record, reviews: Sequence[MoveReview], caution: str = "") -> str:
     """The whole file, with each move's chance of winning and a variation for each mistake.
 
     These take the place of an earlier review's. With no reviews, nothing changes.
     """
     root, place = cast(tuple[Node, slice], next_game(record.text))
     if reviews:
-        _annotate(list(root.main_line()), go_of(record.end), reviews)
+        _annotate(list(root.main_line()), go_of(record.end), reviews, caution)
     parts, done = [record.text[: place.start], root.as_sgf()], place.stop
     with suppress(InputError):  # What cannot be read is kept as it is.
         while game := next_game(record.text, done):
@@ -49,7 +58,7 @@ def commented_sgf(record: Record, reviews: Sequence[MoveReview]) -> str:
     return f"{''.join(parts)}{record.text[done:].rstrip()}\n"
 
 
-def _annotate(line: list[Node], game: Go, reviews: Sequence[MoveReview]) -> None:
+def _annotate(line: list[Node], game: Go, reviews: Sequence[MoveReview], caution: str) -> None:
     for node in line:
         _remove_review(node)
     parents = {child: parent for parent, child in pairwise(line)}
@@ -58,10 +67,13 @@ def _annotate(line: list[Node], game: Go, reviews: Sequence[MoveReview]) -> None
     for reviewed in reviews:
         node = turns[reviewed.number - 1]
         note = f"Black's chance of winning: {reviewed.chance:.0%}."
+        if reviewed.lead is not None:
+            note += f" {COLOURS[reviewed.lead < 0]} leads by about {abs(reviewed.lead):.1f}."
         if reviewed.number in worst:
             # The words tell the next review whose mark it is.
             verdict = "It loses" if node.properties.keys() & VERDICTS else "A mistake of"
-            note += f" {verdict} {reviewed.loss:.0%}; {reviewed.better[0].move} was better."
+            points = f" and {reviewed.points:.1f} points" if reviewed.points else ""
+            note += f" {verdict} {reviewed.loss:.0%}{points}; {reviewed.better[0].move} was better."
             if not node.properties.keys() & VERDICTS:
                 node.set("BM", "1")
             if node in parents and not node.properties.keys() & SETUP:
@@ -69,6 +81,8 @@ def _annotate(line: list[Node], game: Go, reviews: Sequence[MoveReview]) -> None
                 better = _line(game, moves)[0]
                 better.set("C", _caption(better))
                 parents[node].children.append(better)
+        if caution and (reviewed.number == 1 or reviewed.number in worst):
+            note += f" Take care: {caution}."
         comments = node.properties.setdefault("C", [b""])
         comments[-1] += b"\n\n" * bool(comments[-1]) + note.encode()
 

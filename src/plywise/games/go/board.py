@@ -24,7 +24,12 @@ KOMI_UNITS = 100
 
 SIZE, KOMI, TURN, PASSES, MOVES, LAST, BEFORE_LAST, HASH, EMPTIES, POSITIONS = range(10)
 ROW, EMPTY_LIST, HISTORY = range(10, 13)  # The distance between rows, and where two lists begin.
-FILTER, FILTER_WORDS = 16, 64
+RULES, HANDICAP, PLACED = range(13, 16)  # The last is a pair: the stones that each side has placed.
+AGREED, AGREED_LEAD = (
+    17,
+    18,
+)  # One more than a position's hash, and Black's lead if play ends there.
+FILTER, FILTER_WORDS = 24, 64
 POINTS = FILTER + FILTER_WORDS
 
 # A point's fields. Those from LIBERTIES to KEY are kept at the head of each chain.
@@ -173,6 +178,7 @@ def play(state: State, action: int) -> None:
     else:
         point = point_of(state, action)
         _add_stone(state, point, colour)
+        state[PLACED + colour] += 1
         for near in neighbours(state, point):
             if state[near + COLOUR] == 1 - colour and state[state[near + HEAD] + LIBERTIES] == 0:
                 _remove_chain(state, state[near + HEAD])
@@ -292,7 +298,9 @@ def owners(state: State) -> NDArray[np.int8]:
 
 @allocating
 def lead(state: State) -> float:
-    """The points by which the player to move is ahead, with every stone alive."""
+    """The points by which the player to move is ahead: as agreed, or with every stone alive."""
+    if state[AGREED] == state[HASH] + 1:
+        return state[AGREED_LEAD] / KOMI_UNITS * (1 - 2 * state[TURN])  # type: ignore[no-any-return]
     area = 0
     for owner in owners(state):
         area += owner

@@ -1,30 +1,18 @@
 """Go positions as records and board programs make them: setup stones, moves out of turn, and
 the count at the end."""
 
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plywise.errors import InputError
 from plywise.games.go import board
-from plywise.games.go.board import EMPTY
+from plywise.games.go.board import BLACK, EMPTY, WHITE
 from plywise.games.go.rules import COLUMNS, Go
+from plywise.games.go.scoring import Count, Rules, set_area_komi, tally
 from plywise.games.position import Position
-from plywise.games.twoplayer import Mask
-
-
-class Count(NamedTuple):
-    """A position scored by area, once its dead stones are off."""
-
-    lead: float
-    """Black's, after komi."""
-    dead: Mask
-    owners: NDArray[np.int8]
-    """1 for Black's points, −1 for White's, 0 for neither's."""
-
-    def __str__(self) -> str:
-        return f"{'B' if self.lead > 0 else 'W'}+{abs(self.lead):g}" if self.lead else "0"
+from plywise.games.twoplayer import Mask, State
 
 
 def go_of(position: Position) -> Go:
@@ -54,19 +42,71 @@ def with_turn(position: Position, colour: int) -> Position:
     state[board.TURN] = colour
     if board.is_over(state):
         state[board.MOVES] = 0
+    return _changed(position, state)
+
+
+def _changed(position: Position, state: State) -> Position:
+    set_area_komi(state, go_of(position).komi)
     return Position(position.game, state, position.history)
 
 
 def with_stones(position: Position, stones: NDArray[np.int64]) -> Position:
     state = position.state.copy()
+    before, after = (np.bincount(each, minlength=3) for each in (stones_of(position), stones))
+    state[board.PLACED : board.PLACED + 2] += (after - before)[:2]
     board.set_stones(state, stones)
-    return Position(position.game, state, position.history)
+    return _changed(position, state)
 
 
 def with_komi(position: Position, komi: float) -> Position:
-    game, state = go_of(position)._replace(komi=komi), position.state.copy()
-    state[board.KOMI] = game.initial()[board.KOMI]
-    return Position(game, state, position.history)
+    (game := go_of(position)._replace(komi=komi)).initial()  # It refuses one that is out of range.
+    return _changed(Position(game, position.state, position.history), position.state.copy())
+
+
+def with_rules(position: Position, rules: Rules) -> Position:
+    state = position.state.copy()
+    state[board.RULES] = list(Rules).index(rules)
+    return _changed(position, state)
+
+
+def noting_handicap(position: Position, mover: int = WHITE) -> Position:
+    """Stones that Black has before White has so much as passed are a handicap, however placed.
+
+    They are none if White's first stones come in a row too, as when a position is being set up.
+    """
+    state, passing = position.state.copy(), go_of(position).size ** 2
+    black, white = state[board.PLACED : board.PLACED + 2]
+    if white == 0 and passing not in position.history:
+        state[board.HANDICAP] = black * (black >= 2)
+    elif white == 1 and mover == WHITE and black == state[board.HANDICAP]:
+        state[board.HANDICAP] *= passing in position.history
+    return _changed(position, state)
+
+
+def with_handicap_stones(position: Position, points: list[int]) -> Position:
+    stones = stones_of(position)
+    stones[points] = BLACK
+    return noting_handicap(with_turn(with_stones(position, stones), WHITE))
+
+
+def with_extra_komi(position: Position, points: float) -> Position:
+    """For one search. Any other change undoes it, as it does the next."""
+    state = position.state.copy()
+    state[board.KOMI] += round(points * board.KOMI_UNITS)
+    return Position(position.game, state, position.history)
+
+
+def with_agreed_lead(position: Position, lead: float, lifted: Mask) -> Position:
+    """Two passes, with no stone played, give Black that lead."""
+    state = position.state.copy()
+    if lifted.any():
+        board.set_stones(state, np.where(lifted, EMPTY, stones_of(position)))
+        state[board.PASSES] = position.state[board.PASSES]
+    state[board.AGREED], state[board.AGREED_LEAD] = (
+        state[board.HASH] + 1,
+        round(lead * board.KOMI_UNITS),
+    )
+    return Position(position.game, state, position.history)
 
 
 def after_record_move(position: Position, action: int, allow_suicide: bool = False) -> Position:
@@ -92,8 +132,9 @@ def chains(position: Position) -> NDArray[np.int64]:
 def count(position: Position, dead: Mask | None = None) -> Count:
     stones = stones_of(position)
     dead = np.zeros(len(stones), np.bool_) if dead is None else dead
-    owners = board.owners(with_stones(position, np.where(dead, EMPTY, stones)).state)
-    return Count(round(int(owners.sum()) - go_of(position).komi, 2), dead, owners)
+    alive = np.where(dead, EMPTY, stones)
+    owners = board.owners(with_stones(position, alive).state)
+    return tally(position.state, go_of(position).komi, alive, owners, dead)
 
 
 def handicap_points(size: int, stones: int) -> list[int]:

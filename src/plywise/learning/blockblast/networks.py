@@ -1,6 +1,7 @@
 """The glance and the network of `planning.blockblast.value`, in PyTorch."""
 
 import math
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -50,6 +51,20 @@ class CostNetworks(nn.Module):
         tensors["glance"] = self.whiten_counts @ self.glance.weight[0].detach()
         tensors["usual_cost"] = self.usual_cost
         return {name: np.array(tensor.numpy(), order="C") for name, tensor in tensors.items()}
+
+    @torch.no_grad()
+    def load(self, arrays: Mapping[str, Floats]) -> None:
+        """The reverse of `arrays`."""
+        tensors = {name: torch.tensor(array) for name, array in arrays.items()}
+        first = tensors["layers.0.weight"]
+        tensors["layers.0.bias"] += first @ self.centre
+        tensors["layers.0.weight"] = torch.linalg.solve(self.whiten, first.T).T
+        for name, parameter in self.layers.named_parameters("layers"):
+            if tensors[name].shape != parameter.shape:
+                raise ValueError("they have other layers")
+            parameter.copy_(tensors[name])
+        self.glance.weight[0] = torch.linalg.solve(self.whiten_counts, tensors["glance"])
+        self.usual_cost.copy_(tensors["usual_cost"])
 
 
 def _layer(inputs: int, outputs: int, generator: torch.Generator) -> nn.Linear:

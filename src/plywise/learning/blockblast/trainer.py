@@ -104,6 +104,10 @@ class ValueTrainer:
         for name, column in self.replay._asdict().items():
             column[: self.steps] = checkpoint.arrays[f"replay.{name}"]
 
+    def start_from(self, weights: Weights) -> None:
+        for networks in (self.learner.networks, self.learner.average):
+            networks.load(weights.arrays)
+
     def weights(self) -> Weights:
         config = self.settings.model_dump(mode="json")
         return Weights("blockblast", config, self.learner.average.arrays())

@@ -128,6 +128,13 @@ class QTrainer:
         self._recent.extend(checkpoint.values["recent"])
         self._sums.update(checkpoint.values["sums"])
 
+    def start_from(self, weights: Weights) -> None:
+        learner = self.learner
+        for q in (learner.online, learner.target, learner.average):
+            if q.as_arrays().keys() != weights.arrays.keys():
+                raise ValueError("they have other layers")
+            Checkpoint(weights.arrays, {}).copy_into(q.as_arrays())
+
     def weights(self) -> Weights:
         config = self.learner.settings.model_dump(mode="json")
         return Weights(self.game, config, self.learner.policy().as_arrays())

@@ -8,7 +8,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from plywise.errors import PlywiseError
-from plywise.learning.selfplay.games import Harvest, Job, play_games
+from plywise.learning.selfplay.games import play_games
+from plywise.learning.selfplay.job import Harvest, Job
 from plywise.learning.selfplay.workers import POLL_SECONDS
 
 CONNECT_SECONDS = 10

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from plywise.inference.network import Arrays
+from plywise.inference.network import Arrays, Prediction
 from plywise.inference.values import slope_at, value_of
 from plywise.learning.selfplay.devices import Hardware
 from plywise.learning.selfplay.muon import Muon
@@ -19,6 +19,8 @@ from plywise.learning.state import Part, load_arrays, to_arrays
 
 WARM_UP_STEPS = 30
 RATE_STEPS = 1000
+HEAD_START = 5000
+"""The steps that trained weights count as, so that the highest rates do not undo them."""
 LARGEST_GRADIENT = 5.0
 LEAD_WEIGHT = 0.2
 
@@ -80,10 +82,7 @@ class Learner:
     def _losses(self, batch: Batch) -> dict[str, Tensor]:
         tensors = (torch.from_numpy(array).to(self._device) for array in batch)
         boards, policy, reply, value, lead, ownership = tensors
-        with torch.autocast(
-            self._device.type, enabled=self._dtype == torch.bfloat16, dtype=torch.bfloat16
-        ):
-            out = self.network(boards)
+        out = self._predict(boards)
         if not policy.numel():
             unit = self.network.network.value_unit
             return {"value_loss": _return_loss(out.value, value[:, 0], unit)}
@@ -104,12 +103,28 @@ class Learner:
         parts = [part.ravel() for each in (self.network, self.average) for part in each(batch)]
         return torch.cat(parts).cpu().numpy()
 
+    @torch.no_grad()
+    def values(self, boards: NDArray[Any]) -> NDArray[Any]:
+        """A lone player's."""
+        outputs = self._predict(torch.from_numpy(boards).to(self._device)).value
+        return value_of(outputs.cpu().numpy(), self.network.network.value_unit)  # type: ignore[no-any-return]
+
+    def _predict(self, boards: Tensor) -> Prediction[Tensor]:
+        is_halved = self._dtype == torch.bfloat16
+        with torch.autocast(self._device.type, enabled=is_halved, dtype=torch.bfloat16):
+            return self.network(boards)  # type: ignore[no-any-return]
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         return to_arrays(self._parts())
 
     def restore(self, arrays: Arrays, steps: int) -> None:
         load_arrays(self._parts(), arrays)
         self.steps = steps
+
+    def start_from(self, weights: Arrays) -> None:
+        for each in (self.network, self.average):
+            each.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+        self.steps = HEAD_START
 
     def _parts(self) -> dict[str, Part]:
         optimizers = {f"optimizer{n}": optimizer for n, optimizer in enumerate(self._optimizers)}

@@ -79,6 +79,9 @@ class _Layers:
     def linear(self, name: str, units: Tensor, rectify: bool = False) -> Tensor:
         self._note_mean(name, units)
         matrix, bias = self._weights[f"{name}.weight"], self._weights.get(f"{name}.bias")
+        if name == "outputs":  # A dense network's values need more digits than bfloat16 has.
+            with torch.autocast(units.device.type, enabled=False):
+                return functional.linear(units.float(), matrix, bias)
         sums = functional.linear(units, matrix, bias)
         return sums.relu() if rectify else sums
 

@@ -4,6 +4,7 @@ from collections.abc import Generator
 
 from plywise.arena.match import elo, play_match
 from plywise.arena.report import game_seeds
+from plywise.games.position import Position
 from plywise.inference.evaluator import evaluator_for
 from plywise.inference.model import Model
 from plywise.inference.network import Arrays, Network
@@ -30,7 +31,8 @@ class Rating:
         count, scores = self._games, []
         new = quick_player(self._network, weights, count, seed)
         old = quick_player(self._network, self.rival, count, seed + 1)
-        for played in play_match(self._network.game, (new, old), game_seeds(seed, count), count):
+        start = Position.start(self._network.game)
+        for played in play_match(start, (new, old), game_seeds(seed, count), count):
             scores.append(played.as_record().figures["elo"])
             yield
         self.rival, self.elo, self.episodes = weights, self.elo + elo(scores).value, episodes

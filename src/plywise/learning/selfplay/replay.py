@@ -17,7 +17,6 @@ from plywise.games.twoplayer import (
     Planes,
     State,
     all_symmetries,
-    players_of,
     start_of,
     value_count,
 )
@@ -28,22 +27,20 @@ USUAL_START = -1
 
 
 class Games(NamedTuple):
-    """Games, or a few moves of each of a lone player's, with their positions laid end to end."""
+    """Finished games, with their positions laid end to end."""
 
     starts: Indices
     """(games,): what the game's `vary` was given, or USUAL_START"""
-    origins: State
-    """(games, state size): where each begins. It has no columns if that is the start."""
     lengths: Indices
     """(games,)"""
     actions: NDArray[np.int16]
     """(positions,): moves and events"""
     policies: NDArray[np.float16]
-    """(positions, actions). A lone player's has no columns."""
+    """(positions, actions)"""
     values: NDArray[np.float32]
     """(positions, values): the targets, from the first player's on"""
     searched: NDArray[np.bool_]
-    """(positions,): whether it is learned from"""
+    """(positions,): whether it is a move that had a full search, and so is learned from"""
 
 
 class Batch(NamedTuple):
@@ -63,17 +60,16 @@ class Batch(NamedTuple):
 class Replay:
     def __init__(self, game: Game, symmetries: bool) -> None:
         self._start, self._shape = start_of(game), game.planes_shape()
-        self._has_territory, is_alone = hasattr(game, "territory"), players_of(game) == 1
+        self._has_territory = hasattr(game, "territory")
         self._rebuild = compiled(rebuild, game)
         self._cells, self._moves = (
             table if symmetries else table[:1] for table in all_symmetries(game)
         )
         self.games = Games(
             np.zeros(0, np.int64),
-            np.zeros((0, len(self._start) * is_alone), self._start.dtype),
             np.zeros(0, np.int64),
             np.zeros(0, np.int16),
-            np.zeros((0, game.num_actions() * (not is_alone)), np.float16),
+            np.zeros((0, game.num_actions()), np.float16),
             np.zeros((0, value_count(game)), np.float32),
             np.zeros(0, np.bool_),
         )
@@ -85,7 +81,7 @@ class Replay:
         surplus = len(old.actions) + len(new.actions) - window
         games = int(np.searchsorted(self._ends, surplus, side="right"))
         positions = int(old.lengths[:games].sum())
-        cuts = (games, games, games, positions, positions, positions, positions)
+        cuts = (games, games, positions, positions, positions, positions)
         parts: Any = zip(old, new, cuts, strict=True)
         self.games = Games(*(np.concatenate([kept[cut:], added]) for kept, added, cut in parts))
         self._ends, self._searched = (
@@ -109,15 +105,12 @@ class Replay:
         planes = np.zeros((size, *self._shape), np.float32)
         owners = np.zeros((size, *self._shape[1:]), np.float32)
         movers, leads = np.zeros(size, np.int64), np.zeros(size, np.float32)
-        if games.origins.shape[1]:
-            states, spans[:, 0] = games.origins[which], USUAL_START
-        else:
-            states = np.tile(self._start, (size, 1))
+        states = np.tile(self._start, (size, 1))
         self._rebuild(states, games.actions, spans, planes, movers, owners, leads)
 
         symmetry = rng.integers(len(self._cells), size=size)
         rows, cells = np.arange(size)[:, None], self._cells[symmetry]
-        moves = self._moves[symmetry, : games.policies.shape[1]]
+        moves = self._moves[symmetry]
         by_cell = planes.reshape(size, len(planes[0]), -1).transpose(0, 2, 1)
         by_cell = by_cell[rows, cells] if len(self._cells) > 1 else by_cell.copy()
         following, count = np.minimum(chosen + 1, ends - 1), games.values.shape[1]

@@ -164,13 +164,11 @@ def _for_one(game: Game) -> Values:
         | (dense if planes * rows * columns <= MOST_DENSE_INPUTS else {}),
         "search": {"simulations": 1 if found.afterstates else 48},
         "learner": {
-            "batch": 512,
+            "batch": 1024,
             "reuse": 1.0,
-            "window": 2048,
             "optimizer": "adam",
             "rate": 0.002,
             "annealing": 0.98,
             "averaging": 0.002,
-            "symmetries": False,
         },
     }

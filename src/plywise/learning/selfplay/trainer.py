@@ -14,17 +14,20 @@ from plywise.formats.weights import Weights
 from plywise.games.position import Position
 from plywise.games.setup import label
 from plywise.games.twoplayer import Game, players_of, value_count
+from plywise.inference.growth import grown
 from plywise.inference.model import sample_boards
-from plywise.learning.selfplay.alone import Underway
+from plywise.learning.selfplay.alone import Trail, Underway
 from plywise.learning.selfplay.cluster import Cluster
 from plywise.learning.selfplay.devices import Hardware, choose_hardware
-from plywise.learning.selfplay.games import Harvest, Job, play_by_moves
+from plywise.learning.selfplay.games import play_by_moves
+from plywise.learning.selfplay.job import Harvest, Job
 from plywise.learning.selfplay.learner import Learner
 from plywise.learning.selfplay.migration import migrated
 from plywise.learning.selfplay.network import TorchNetwork
 from plywise.learning.selfplay.parcel import Parcel
 from plywise.learning.selfplay.rating import Rating, quick_player
 from plywise.learning.selfplay.replay import Batch, Games, Replay
+from plywise.learning.selfplay.returns import lessons
 from plywise.learning.selfplay.settings import SelfPlaySettings
 from plywise.learning.selfplay.workers import Processes, ThisProcess, Workers
 from plywise.learning.state import section
@@ -130,7 +133,8 @@ class SelfPlayTrainer:
             self._ordered -= len(harvest.lengths)
             lengths += harvest.lengths.tolist()
             returns += harvest.returns.tolist()
-            if self._is_alone and not (lengths and self.steps >= GROWTH_TO_A_ROW * reported):
+            is_due = self.steps >= GROWTH_TO_A_ROW * reported or not self._ordered
+            if self._is_alone and not (lengths and is_due):
                 yield None
                 continue
             (since, before), now, reported = marks[0], time.perf_counter(), self.steps
@@ -178,13 +182,17 @@ class SelfPlayTrainer:
                 return harvest
             self._ordered -= job.games
 
-    def _learn(self, games: Games) -> Generator[None, None, Figures]:
+    def _learn(self, games: Games | Trail) -> Generator[None, None, Figures]:
         settings = self.settings.learner
-        self.replay.add(
-            games, min(settings.window, SMALLEST_WINDOW + int(WINDOW_SHARE * self.steps))
-        )
-        steps, losses = max(1, round(settings.reuse * games.searched.sum() / settings.batch)), []
-        for batch in self.replay.batches(steps, settings.batch, self.rng):
+        if isinstance(games, Trail):
+            batches = lessons(self.game, games, self.learner.values, settings, self.rng)
+        else:
+            window = min(settings.window, SMALLEST_WINDOW + int(WINDOW_SHARE * self.steps))
+            self.replay.add(games, window)
+            steps = max(1, round(settings.reuse * games.searched.sum() / settings.batch))
+            batches = self.replay.batches(steps, settings.batch, self.rng)
+        losses = []
+        for batch in batches:
             losses.append(self.learner.step(batch, self._progress.used))
             yield
         self.check_health()  # Before any worker gets these weights.
@@ -213,6 +221,10 @@ class SelfPlayTrainer:
         self.rating.rival = section(arrays, "rival")
         self.rating.elo, self.rating.episodes = values["rival"]
         self.rng.bit_generator.state = values["rng"]
+
+    def start_from(self, weights: Weights) -> None:
+        self.rating.rival = grown(weights.arrays, self.network, self.learner.network.arrays())
+        self.learner.start_from(self.rating.rival)
 
     def weights(self) -> Weights:
         config: Mapping[str, object] = self.settings.model_dump(mode="json")

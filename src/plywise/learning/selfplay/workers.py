@@ -12,7 +12,8 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from plywise.errors import PlywiseError
-from plywise.learning.selfplay.games import Harvest, Job, play_by_moves, play_games
+from plywise.learning.selfplay.games import play_by_moves, play_games
+from plywise.learning.selfplay.job import Harvest, Job
 
 POLL_SECONDS = 0.05
 LOSSES_IN_A_ROW = 5

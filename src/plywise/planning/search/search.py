@@ -2,18 +2,19 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from plywise import CHANCE
 from plywise.compiled.binding import pin
 from plywise.errors import InputError
 from plywise.games.compiling import compiled
 from plywise.games.position import Position
-from plywise.games.twoplayer import Game, Mask, events_of, players_of, value_count
+from plywise.games.twoplayer import LONGEST_LIMIT, Game, Mask, events_of, players_of, value_count
 from plywise.planning.search import phases, roots
 from plywise.planning.search.conclusion import conclude
 from plywise.planning.search.evaluators import Evaluate, Floats, Rollouts
@@ -117,11 +118,15 @@ class Search:
         self._move_roots(self.forest, moves, rewards, self.results, self.movers)
         return rewards
 
-    def draw_events(self, rng: np.random.Generator) -> NDArray[np.int64]:
-        """What happens in each game where it is chance's turn, and −1 in the others."""
-        events = rng.integers(2**63, size=len(self.movers))
-        self._draw_events(self.forest, self.movers, events)
-        return events
+    def play_events(self, rng: np.random.Generator) -> Iterator[tuple[NDArray[np.int64], Reals]]:
+        """Let chance play for as long as it may. Gives each round's events, or −1, and rewards."""
+        for _ in range(LONGEST_LIMIT):
+            if not (self.movers == CHANCE).any():
+                return
+            events = rng.integers(2**63, size=len(self.movers))
+            self._draw_events(self.forest, self.movers, events)
+            yield events, self.advance(events)
+        raise ValueError("chance never gives up its turn")
 
     def set_position(self, position: Position, tree: int = 0, moves: Mask | None = None) -> None:
         """Move one tree to `position`, keeping what it knows if that is a few moves on.

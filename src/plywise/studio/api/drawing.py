@@ -25,7 +25,7 @@ def curves_svg(runs: Sequence[Run], along: str, columns: int) -> str:
 def review_svg(reviews: Sequence[MoveReview], game: Game) -> str:
     with _MATPLOTLIB:
         chart = review_chart(reviews, game)
-        chart.set_size_inches(4.8, 2.8)
+        chart.set_size_inches(4.8, 1.2 + 1.6 * len(chart.axes))
         return _svg(chart)
 
 

@@ -137,9 +137,9 @@ def view(body: GameSoFar) -> View:
     record, played = body.opened(), body.played()
     board, owners, players, comment = Board.of(played.end), None, None, ""
     if board.over:
-        rules, evaluator = body.rules(), lambda: body.searcher(1)[1]
-        board.status = rules.ending(played.end, evaluator).words
-        owners = rules.final_owners(played.end, evaluator)
+        rules = body.described()
+        board.status = rules.ending(played.end, between_people=True).words
+        owners = rules.final_owners(played.end)
     if record.nodes:
         players = record.nodes[0].text("PB"), record.nodes[0].text("PW")
         comment = "" if body.moves else record.nodes[len(played.turns)].text("C")
@@ -161,7 +161,9 @@ def thoughts(body: Think) -> Iterator[Thought]:
         raise InputError("the game is over")
 
     def think() -> Iterator[Thought]:
-        analysis = twoplayer.new_analysis(position, evaluator, agent, body.simulations)
+        analysis = twoplayer.new_analysis(
+            body.described().prepared(position), evaluator, agent, body.simulations
+        )
         analysis.think(1)  # With no deadline, since it may have to compile.
         held = analysis.ownership()
         owners, before = None if held is None else held.ravel().tolist(), -1
@@ -170,7 +172,7 @@ def thoughts(body: Think) -> Iterator[Thought]:
             analysis.think(body.simulations - before, SLICE_SECONDS)
             yield Thought.of(analysis, owners)
         last = Thought.of(analysis, owners)
-        last.choice = body.rules().settle(analysis, Effort(min(body.simulations, 50)))
+        last.choice = body.described().settle(analysis, Effort(min(body.simulations, 50)))
         yield last
 
     return think()
@@ -222,7 +224,7 @@ def _reviewing(body: Review) -> Iterator[Reviewed]:
         from plywise.studio.api.drawing import review_svg  # Matplotlib is slow to import.
 
         reviews: list[MoveReview] = []
-        for reviewed in twoplayer.review_game(record, evaluator, agent):
+        for reviewed in twoplayer.review_game(body.described(), record, evaluator, agent):
             reviews.append(reviewed)
             yield Reviewed(done=len(reviews), total=total)
         yield Reviewed(
@@ -249,7 +251,7 @@ async def review(
 @router.post("/sgf")
 def save(body: GameSoFar) -> Saved:
     """The Go record or, without one, the game of `moves`."""
-    if ".sgf" not in body.rules().records:
+    if ".sgf" not in body.described().records:
         raise InputError("SGF is for Go")
     return Saved(sgf=commented_sgf(_whole_game(body), []))
 
@@ -257,10 +259,10 @@ def save(body: GameSoFar) -> Saved:
 def _whole_game(body: GameSoFar) -> Record:
     if body.sgf is not None:
         return body.opened()
-    played, rules = body.played(), body.rules()
+    played, rules = body.played(), body.described()
     if ".sgf" not in rules.records:
         return played
-    ending = played.end.is_over and rules.ending(played.end, lambda: body.searcher(1)[1])
+    ending = played.end.is_over and rules.ending(played.end, between_people=True)
     return read_sgf(write_sgf(played.end, {"RE": ending.result} if ending else {}).encode())
 
 

@@ -35,7 +35,7 @@ class GameSoFar(GameBody):
     agent: AgentName = BEST
     seed: Seed = 0
 
-    def rules(self) -> TurnBased:
+    def described(self) -> TurnBased:
         """With a record's own settings, if there is one."""
         if not isinstance(rules := self.made(), TurnBased):
             raise InputError(f"{self.game} is not a two-player game")
@@ -44,9 +44,9 @@ class GameSoFar(GameBody):
 
     def opened(self) -> Record:
         """The whole record, or else an empty game."""
-        if ".sgf" in (rules := self.rules()).records and self.sgf is not None:
+        if ".sgf" in (rules := self.described()).records and self.sgf is not None:
             return _read_sgf(self.sgf)
-        return Record([], Position.start(rules.game))
+        return Record([], rules.first_position())
 
     def played(self) -> Record:
         record = self.opened()
@@ -62,7 +62,7 @@ class GameSoFar(GameBody):
     def searcher(self, simulations: int) -> tuple[Agent, Evaluator]:
         name = resolve_agent(self.agent, self.game, (BEST, ROLLOUT))
         agent = Agent(name, simulations, seed=self.seed)
-        return agent, twoplayer.load_evaluator(self.rules(), agent)
+        return agent, twoplayer.load_evaluator(self.described(), agent)
 
 
 class Board(Reply):
