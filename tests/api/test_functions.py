@@ -285,7 +285,7 @@ def test_an_instance_brings_its_settings():
         (lambda: plywise.load(Flatten(gymnasium.make("FrozenLake-v1"))), "the wrapper Flatten"),
         (lambda: plywise.evaluate("maze", games=2.5), "number of games"),
         (lambda: plywise.train("snake", workers=0), "at least 1"),
-        (lambda: plywise.train("maze"), "cannot train maze"),
+        (lambda: plywise.train("maze", method="selfplay"), "must be qlearning or sarsa"),
         (lambda: plywise.play("maze").save("game.sgf"), "must end in .gif"),
     ],
 )

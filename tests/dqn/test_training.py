@@ -35,6 +35,7 @@ def weights(status):
     [
         ("snake", "classic", {"target_every": 70, "replay_size": 200}),
         ("snake", None, {**SMALL, "size": 4, "replay_size": 128}),
+        ("snake", "grid", {**SMALL, "size": 4, "replay_size": 128, "learning_rate_steps": 999}),
         ("gym:CartPole-v1", None, SMALL),
         ("gym:plywise/BlockBlast-v0", None, SMALL),
     ],
@@ -112,8 +113,37 @@ def test_the_default_recipe_learns_to_fill_a_small_board(plywise):
     assert plywise("eval", "snake", "--agent", run.path, "--json").rows[0]["win_rate"] > 0.9
 
 
+def test_the_bare_board_is_enough_to_fill_a_small_one_and_plays_on_no_other(plywise):
+    quick = {
+        "size": 4,
+        "update_every": 2048,
+        "target_every": 2048,
+        "replay_size": 2048,
+        "batch_size": 128,
+    }
+    run = train("snake", "grid", Budget(steps=400_000), overrides=quick).run
+    assert plywise("eval", "snake", "--agent", run.path, "--json").rows[0]["win_rate"] > 0.9
+    assert "only on 4×4" in plywise("eval", "snake", "--agent", run.path, "--size", 6).err
+
+
+def test_a_network_learns_the_values_of_a_maze_and_of_no_other(plywise):
+    words = "maze", "--size", 7, "--maze-seed", 1
+    assert (
+        plywise("train", *words, "--method", "dqn", "--steps", 40_000, "--out", "run").status == 0
+    )
+    (row,) = plywise("solve", *words, "--agent", "run", "--json").rows
+    learned, exact = (np.array(row[key], float) for key in ("values", "exact"))
+    assert np.nanmax(abs(learned - exact)) < 1
+    assert len(row["path"]) == len(plywise("solve", *words, "--json").rows[0]["path"])
+    assert "other states" in plywise("solve", *words[:-1], 2, "--agent", "run").err
+
+
+def test_steps_are_a_budget():
+    assert train("gym:CartPole-v1", None, Budget(steps=3200)).latest["steps"] == 3200
+
+
 def test_cartpole_is_learned(plywise):
-    run = train("gym:CartPole-v1", None, Budget(episodes=700)).run
+    run = train("gym:CartPole-v1", None, Budget(steps=80_000)).run
     words = "eval", "gym:CartPole-v1", "--agent", run.path, "--agent", "random", "--games", 10
     learned, random = plywise(*words, "--json").rows
     assert random["return"] < 40 < 300 < learned["return"]
@@ -123,7 +153,6 @@ def test_cartpole_is_learned(plywise):
     ("env_id", "message"),
     [
         ("Pendulum-v1", "needs discrete actions, and its actions are a Box"),
-        ("FrozenLake-v1", "vectors of numbers, and its observations are a Discrete"),
         ("CartPoll-v1", "Did you mean: `CartPole`"),
     ],
 )

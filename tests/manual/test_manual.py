@@ -19,7 +19,8 @@ ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 NEEDS_A_SERVER = re.compile("^plywise studio|--scheduler")
 """The studio's and the cluster's own tests start those."""
-BUDGETS = re.compile(r"--(minutes|episodes|games|simulations) \S+")
+SEEDS = re.compile(r"--seeds \d+")
+BUDGETS = re.compile(r"--(minutes|episodes|steps|games|simulations) \S+")
 
 
 def blocks(page, language):
@@ -28,7 +29,7 @@ def blocks(page, language):
 
 def shortened(line):
     """The command with a budget of a moment."""
-    _, verb, *rest = shlex.split(BUDGETS.sub("", line), comments=True)
+    _, verb, *rest = shlex.split(SEEDS.sub("--seeds 1", BUDGETS.sub("", line)), comments=True)
     if verb in ("train", "resume"):
         rest += ["--minutes", 0.001, "--workers", 1]
     if verb == "eval":
@@ -96,7 +97,7 @@ def leaves(settings):
         yield from leaves(value) if hasattr(value, "model_dump") else [key]
 
 
-@pytest.mark.parametrize("game", ["snake", "gym:CartPole-v1", "blockblast", "go"])
+@pytest.mark.parametrize("game", ["snake", "gym:CartPole-v1", "maze", "blockblast", "go"])
 def test_every_setting_is_in_the_reference(game):
     listed = re.findall(r"`(?:\w*\.)?(\w+)`", PAGES["settings.md"].read_text("utf-8"))
     assert set(leaves(settings_for(game))) <= set(listed)

@@ -58,7 +58,6 @@ def test_any_slip_in_any_name_gives_the_clean_values_or_both_names(column):
         ("typo_hoem", "line 10: .*'hoem'; is it 'home'"),
         ("typo_underscore", "line 4: .*'flat_tyre'; is it 'flat tyre'"),
         ("typo_in_state_column", "line 7: .*'Flat tyre'; is it 'flat tyre'"),
-        ("machine_costs", "line 1: .*'cost', and write each cost as a negative reward"),
     ],
 )
 def test_samples_that_are_refused(sample, message):

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from mdp.reference import linear_programme, random_model
 from scipy.sparse import csr_array
 
-from plywise.catalog.mdp import SolverAgent, read_mdp, solve_process
+from plywise.catalog.mdp import TableAgent, read_mdp, solve_process
 from plywise.errors import InputError, PlywiseError
 from plywise.formats.mdp import write_csv
 from plywise.planning.mdp import Method
@@ -104,7 +104,7 @@ def test_a_bad_first_row_is_not_taken_for_a_title(text, message):
 def test_any_rows_are_solved_or_get_a_clear_error(rows):
     text = HEADING + "a,go,b,1,-1\n" + "\n".join(map(",".join, rows))
     try:
-        solved = solve_process(read_mdp(text.encode()), SolverAgent(gamma=0.5))
+        solved = solve_process(read_mdp(text.encode()), TableAgent(gamma=0.5))
     except PlywiseError as error:
         assert "line" in str(error)  # noqa: PT017
     else:

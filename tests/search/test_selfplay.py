@@ -83,7 +83,7 @@ def test_a_resumed_run_goes_on_exactly_as_it_would_have(tmp_path):
 
 def worker_processes():
     children = (child for child in psutil.Process().children() if child.status() != "zombie")
-    return [child for child in children if "selfplay" in " ".join(child.cmdline())]
+    return [child for child in children if "learning.processes" in " ".join(child.cmdline())]
 
 
 def test_a_worker_is_killed_and_the_run_goes_on(tmp_path):

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
+import plywise
 from plywise.catalog import blockblast, snake, twoplayer
 from plywise.catalog.training import Budget, Resources, train
 from plywise.catalog.twoplayer.networks import fitted
@@ -30,6 +31,7 @@ SELF_PLAY |= {"learner": {"batch": 8}}
 RUNS = {
     "snake": {**Q, "size": 6},
     "gym:CartPole-v1": Q,
+    "maze": {"game": {"size": 5}},
     "blockblast": {"hidden_layers": [8, 8], "hands_per_episode": 8, "batch_size": 32},
     "go": {**SELF_PLAY, "game": {"size": 5}},
     "connect4": SELF_PLAY,
@@ -54,6 +56,9 @@ def answers(game, path):
         for _ in range(150):
             boards.step(YARDSTICKS["cycle"].moves(boards))
         return agent.values(boards)
+    if game == "maze":
+        maze = plywise.make("maze", size=5, maze_seed=0)
+        return plywise.load(maze, path).values(maze.start())
     if game == "blockblast":
         return log_costs(blockblast.load_agent(str(path))(0).value, np.array([0, 0x7F3C00180E81]))
     if game in MOVES:

@@ -31,7 +31,9 @@ def test_its_agent_answers_as_it_did(run):
 
 
 def test_all_of_its_checkpoint_is_restored(run):
-    settings = training.settings_for(run.game, run.path / runs.CONFIG)
+    settings = training.settings_for(
+        run.game, training.stored_config(run), method=run.header.method
+    )
     with closing(training.new_trainer(run.game, settings, training.Resources(1))) as trainer:
         Driver(run, trainer)
         restored = trainer.checkpoint().arrays

@@ -55,8 +55,10 @@ GAMES = (
         ".blockblast:BlockBlast",
         USUAL_VERBS,
     ),
-    Entry("maze", "Maze", "the way to a goal", "", ".maze:Mazes", ("solve", "play", "eval")),
-    Entry("mdp", "MDP", "a decision process in a CSV or NPZ file", "", ".mdp:Mdp", ("solve",)),
+    Entry("maze", "Maze", "the way to a goal", "", ".maze:Mazes", USUAL_VERBS),
+    Entry(
+        "mdp", "MDP", "a decision process in a CSV or NPZ file", "", ".mdp:Mdp", ("solve", "train")
+    ),
     Entry("snake", "Snake", "fill the board", "", ".snake:Snake", ("play", "eval", "train")),
     Entry("go", "Go", "5×5 to 19×19", "plywise.games.go:Go", ".go:GoGame"),
     Entry("connect4", "Connect Four", "7×6", "plywise.games.connect4:ConnectFour"),

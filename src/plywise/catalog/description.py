@@ -97,8 +97,6 @@ class Description:
         f"or in play {HUMAN}",
     )
     measures: Mapping[str, arena.Measure] = {}
-    usual_method: ClassVar[str | None] = None
-    """If that is not the first that fits it."""
     has_opponents = False
     inputs: ClassVar[str] = "Files, or - for standard input."
     """What `solve` takes."""
@@ -160,6 +158,10 @@ class Description:
         if not inputs:
             raise InputError(f"solve {self.name} needs an INPUT. {self.inputs}")
         return inputs
+
+    def usual_method(self) -> str | None:
+        """If that is not the first that fits it."""
+        return None
 
     def weights_of(self, agent: str) -> Path:
         """Of an agent that has learned."""

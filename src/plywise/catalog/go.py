@@ -130,6 +130,7 @@ class GoGame(TurnBased):
         return _referee(self.name, GameKey(Go(cast(Go, game).size)))
 
     def prepared(self, position: Position, by_rollouts: bool = False) -> Position:
+        """In rollouts dead stones come back to life, so there the referee has the last word."""
         if position.is_over:
             return position
         return self.referee(position.game).between_people(

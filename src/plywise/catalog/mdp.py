@@ -1,31 +1,47 @@
 """Solving a Markov decision process from a file or from Gymnasium, in its own names."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from rich.console import Group, RenderableType
 
-from plywise.catalog.description import BEST, Agent, Answer, Description, Policy, Solving, Values
+from plywise.catalog.description import (
+    BEST,
+    Agent,
+    Answer,
+    Description,
+    Policy,
+    Solving,
+    Values,
+    weights_path,
+)
 from plywise.catalog.options import CHARTS, Options, option
+from plywise.catalog.solved_process import SolvedProcess
+from plywise.catalog.tables import as_settings, model_fingerprint, model_task
 from plywise.errors import InputError, naming
 from plywise.files import protect_inputs
 from plywise.formats.mdp import MAX_BYTES, Label, Process, read_mdp, write_csv
+from plywise.formats.qtable import q_table
 from plywise.formats.text import read_bytes
+from plywise.formats.weights import read_weights
 from plywise.planning.mdp import (
     MAX_ITERATIONS,
     Method,
     ModelError,
-    Solution,
-    action_values,
     solve_mdp,
 )
-from plywise.planning.mdp.terms import ActionValue, Outcome, bellman_terms
+from plywise.views.animation import Frame
 from plywise.views.mdp import action_table, policy_table, summary, value_chart
-from plywise.views.terminal import printable
-from plywise.views.words import count
+from plywise.views.tables import values_frame
+
+if TYPE_CHECKING:
+    from plywise.learning.tabular.settings import TableSettings
+    from plywise.learning.tabular.trainer import TableTask
 
 SOLVE = ("solve",)
 
@@ -46,29 +62,37 @@ class SolverAgent(Agent):
 
 
 @dataclass(frozen=True)
+class TableAgent(SolverAgent):
+    horizon: int | None = option(None, "Only this many steps count.", 1, verbs=SOLVE, metavar="N")
+    average: bool = option(False, "Seek the most reward per step in the long run.", verbs=SOLVE)
+
+
+@dataclass(frozen=True)
 class TableSolving(Solving):
     plot: Path | None = option(None, "Draw the values.", metavar="FILE", suffixes=CHARTS)
     out: Path | None = option(None, "Save the table.", metavar="FILE", suffixes=(".csv",))
+    action_values: Path | None = option(
+        None, "Save every action's value.", metavar="FILE", suffixes=(".csv",)
+    )
 
 
 @dataclass(frozen=True)
 class MdpOptions(Options):
-    file: Path | None = option(None, "The process, for `load`.", verbs=("load",))
+    file: Path | None = option(
+        None, "The process, as CSV or NPZ.", verbs=("load", "train"), flag="FILE"
+    )
     exact_names: bool = option(False, "In a CSV, names that are alike are all meant.")
 
 
 class Mdp(Description):
-    option_type, agent_type, solving_type = MdpOptions, SolverAgent, TableSolving
-    agents, other_agents = (BEST,), ()
+    option_type, agent_type, solving_type = MdpOptions, TableAgent, TableSolving
+    agents, other_agents = (BEST,), ("or a run folder",)
     inputs = "CSV or NPZ files, or - for standard input."
 
-    def policy(self, agent: SolverAgent) -> Policy:
+    def policy(self, agent: TableAgent) -> Policy:
         """A position is a state's name, and an action is given by its name too."""
-        if not self.options.file:
-            raise InputError("name the process, as make('mdp', file=...)")
-        with naming(self.options.file):
-            solved = solve_process(self._read(str(self.options.file)), agent)
-        numbers, values = {name: n for n, name in enumerate(solved.states)}, solved.q_table()
+        solved = solve_process(self._named, agent)
+        numbers, values = {name: n for n, name in enumerate(solved.states)}, solved.preferences()
 
         def decide(state: Label) -> tuple[Any, Values]:
             if state not in numbers:
@@ -78,124 +102,131 @@ class Mdp(Description):
         return Policy(self, agent, decide)
 
     def solver(
-        self, inputs: Sequence[str], agent: SolverAgent, solving: TableSolving
+        self, inputs: Sequence[str], agent: TableAgent, solving: TableSolving
     ) -> Callable[[str], Answer]:
-        if solving.out and len(inputs) > 1:
+        if (solving.out or solving.action_values) and len(inputs) > 1:
             raise InputError("--out holds one table; solve one input at a time")
-        protect_inputs([solving.out], inputs)
-        return lambda source: answer_for(self._read(source), agent, solving)
+        protect_inputs([solving.out, solving.action_values], inputs)
+        return lambda source: answer_for(solve_process(self._read(source), agent), solving)
+
+    def learned(self, config: Mapping[str, Any]) -> Self:
+        return self.with_defaults(MdpOptions.of(config.get("game", {})))
+
+    def training_overrides(self, method: str) -> Mapping[str, Any]:
+        return {"game": as_settings(self.options)}
+
+    @property
+    def table_defaults(self) -> Mapping[str, Any]:
+        gamma = self._named.gamma if self.options.file else None
+        return {} if gamma is None else {"gamma": gamma}
+
+    def table_task(self, settings: "TableSettings") -> "TableTask":
+        process = self.learned(settings.model_dump())._named
+        sign, shown = 1 - 2 * process.has_costs, slice(len(process.states))
+
+        def frame(table: Values, exact: Values) -> Frame:
+            return values_frame(
+                process.states, sign * table.max(axis=1)[shown], sign * exact[shown]
+            )
+
+        model, start = (
+            (process.transitions, process.rewards),
+            None if settings.exploring_starts else 0,
+        )
+        with _in_its_names(process):
+            return model_task(
+                model,
+                settings.gamma,
+                start,
+                model_fingerprint(process.states, process.rewards),
+                frame,
+            )
+
+    @cached_property
+    def _named(self) -> Process:
+        if not self.options.file:
+            raise InputError("name the process's file; from Python, as make('mdp', file=...)")
+        with naming(self.options.file):
+            return self._read(str(self.options.file))
 
     def _read(self, source: str) -> Process:
         return read_mdp(read_bytes(source, MAX_BYTES), self.options.exact_names)
 
 
-@dataclass(frozen=True)
-class SolvedProcess:
-    states: list[Label]
-    values: list[float | None]
-    """None where, at γ = 1, no policy is sure to reach an end."""
-    policy: list[Label | None]
-    """None there too, and at an end."""
-    gamma: float
-    iterations: int
-    error_bound: float
-    process: Process = field(repr=False, compare=False)
-    solution: Solution = field(repr=False, compare=False)
-
-    @property
-    def note(self) -> str | None:
-        if not (lost := self.values.count(None)):
-            return None
-        return (
-            f"From {count(lost, 'state')}, every policy may go on paying for ever, so none is "
-            "best. Give a --gamma below 1, such as --gamma 0.95."
-        )
-
-    def as_json(self, explain: bool = False) -> dict[str, object]:
-        keys = "states", "values", "policy", "gamma", "iterations", "error_bound"
-        row: dict[str, object] = {key: getattr(self, key) for key in keys}
-        if explain:
-            explained = self.action_values()
-            row["action_values"] = [[a.as_json() for a in actions] for _, actions, _ in explained]
-        return row | ({"note": self.note} if self.note else {})
-
-    def action_values(self) -> Iterator[tuple[Label, list[ActionValue], Label | None]]:
-        """Each state, the terms of its actions' values, and the action chosen. An end has none."""
-        process, solution = self.process, self.solution
-        names = [*self.states, None]  # The last is an end that the source only implies.
-        terms = bellman_terms(process.transitions, process.rewards, self.gamma, solution.values)
-        for state, (name, actions) in enumerate(zip(self.states, terms, strict=False)):
-            named = [
-                action._replace(
-                    action=process.actions.item(state, action.action),
-                    outcomes=[Outcome(names[o.state], o.chance, o.value) for o in action.outcomes],
-                )
-                for action in ([] if solution.ends[state] else actions)
-            ]
-            yield name, named, self.policy[state]
-
-    def q_table(self) -> Values:
-        """(S, A). The action chosen is made the highest, since one that ties with it may loop."""
-        process, solution = self.process, self.solution
-        table = action_values(process.transitions, process.rewards, self.gamma, solution.values)
-        chosen = np.arange(len(table)), solution.policy.clip(min=0)
-        table[chosen] = np.nextafter(table.max(axis=1), np.inf)
-        return table
-
-    def rows(self) -> Iterator[tuple[Label, float | None, Label]]:
-        """Each state, its value, and its action or the reason why it has none."""
-        for state, value, action in zip(self.states, self.values, self.policy, strict=True):
-            reason = "(cannot reach an end)" if value is None else "(end)"
-            yield state, value, reason if action is None else action
-
-    def save(self, path: Path) -> None:
-        write_csv(path, [("state", "value", "action"), *self.rows()])
-
-
-def answer_for(process: Process, agent: SolverAgent, solving: TableSolving) -> Answer:
-    solved = solve_process(process, agent)
-    if solving.out:
-        solved.save(solving.out)
+def answer_for(solved: SolvedProcess, solving: TableSolving) -> Answer:
+    if solving.out and solving.out == solving.action_values:
+        raise InputError("--out and --action-values need a file each")
+    for path, rows in (
+        (solving.out, solved.value_rows),
+        (solving.action_values, solved.action_rows),
+    ):
+        if path:
+            write_csv(path, rows())
 
     def as_text() -> RenderableType:
+        costs, is_solved = solved.process.has_costs, solved.learned is None
         parts: list[RenderableType] = []
         if solving.explain:
-            parts += [action_table(solved.action_values(), solved.gamma, printable)]
-        parts += [policy_table(solved.rows(), solved.error_bound, printable)]
+            parts += [action_table(solved.action_values(), solved.gamma, costs)]
+        bound = solved.error_bound if is_solved else solved.error_bound / 100
+        parts += [
+            policy_table(
+                solved.states, solved.columns(), solved.advice(), bound, "inf" if costs else "-inf"
+            )
+        ]
         parts += [solved.note] if solved.note else []
-        return Group(*parts, summary(solved.gamma, solved.iterations, solved.error_bound))
+        parts += (
+            [f"The figures are for all {solved.horizon:,} steps, which count from 0."]
+            if solved.horizon
+            else []
+        )
+        iterations = solved.solution.iterations if is_solved else None
+        return Group(
+            *parts,
+            summary(solved.gamma, iterations, solved.error_bound, next(iter(solved.columns()))),
+        )
 
     return Answer(
         lambda: solved.as_json(solving.explain),
         as_text,
-        lambda path: value_chart(solved.states, solved.values).savefig(path),
+        lambda path: value_chart(solved.states, solved.columns()).savefig(path),
     )
 
 
-def solve_process(process: Process, agent: SolverAgent = SolverAgent()) -> SolvedProcess:
-    """γ is the one given, or else the file's, or else 1."""
+def solve_process(
+    process: Process, agent: TableAgent = TableAgent(), game: str = "mdp", fingerprint: str = ""
+) -> SolvedProcess:
+    """γ is the one given, or else the file's, or else 1. Another agent is a learned table."""
     if agent.name != BEST:
-        raise InputError(f"a table is solved for the agent {BEST}, not {agent.name!r}")
-    gamma = next(choice for choice in (agent.gamma, process.gamma, 1.0) if choice is not None)
-    model = process.transitions, process.rewards
-    try:
-        solution = solve_mdp(
-            *model, gamma, agent.tolerance, method=agent.method, max_iterations=agent.max_iterations
+        return _as_learned(
+            process, agent, game, fingerprint or model_fingerprint(process.states, process.rewards)
         )
+    usual = None if agent.average else process.gamma
+    gamma = next(choice for choice in (agent.gamma, usual, 1.0) if choice is not None)
+    asked = {key: getattr(agent, key) for key in ("method", "max_iterations", "horizon", "average")}
+    with _in_its_names(process):
+        solution = solve_mdp(process.transitions, process.rewards, gamma, agent.tolerance, **asked)
+    return SolvedProcess(process, solution, gamma)
+
+
+def _as_learned(process: Process, agent: TableAgent, game: str, fingerprint: str) -> SolvedProcess:
+    if agent.horizon or agent.average or agent.gamma is not None:
+        raise InputError("a run has learned for its own gamma, with no horizon and no average")
+    weights = read_weights(path := weights_path(agent.name, [BEST]), game)
+    learned = q_table(weights, path, fingerprint)
+    table = np.pad(learned, ((0, len(process.rewards) - len(learned)), (0, 0)))
+    best = solve_process(process, TableAgent(gamma=weights.config["gamma"]))
+    is_lost = np.isinf(exact := best.solution.values)
+    values = np.where(is_lost | best.solution.ends, exact, table.max(axis=1))
+    error = float(abs(values[~is_lost] - exact[~is_lost]).max(initial=0)) + best.error_bound
+    policy = np.where(is_lost, -1, table.argmax(axis=1))
+    solution = replace(best.solution, values=values, policy=policy, iterations=0, error_bound=error)
+    return SolvedProcess(process, solution, best.gamma, table, exact)
+
+
+@contextmanager
+def _in_its_names(process: Process) -> Iterator[None]:
+    try:
+        yield
     except ModelError as error:
         raise InputError(f"{process.place(error.state, error.action)}: {error.cause}") from error
-    shown = np.arange(len(process.states))
-    values = solution.values[shown].astype(object)
-    policy = process.actions[shown, solution.policy[shown]].astype(object)
-    lost = np.isinf(solution.values[shown])
-    values[lost] = policy[lost | solution.ends[shown]] = None
-    return SolvedProcess(
-        list(process.states),
-        values.tolist(),
-        policy.tolist(),
-        gamma,
-        solution.iterations,
-        solution.error_bound,
-        process,
-        solution,
-    )

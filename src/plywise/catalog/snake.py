@@ -100,7 +100,7 @@ class SnakePosition(Drawn):
 class Snake(Description):
     option_type, agents, measures = SnakeOptions, AGENTS, arena.MEASURES
     usual_delay, page, position_type = 0.03, "snake", SnakePosition
-    agent_type, usual_method = SnakeAgent, "dqn"
+    agent_type = SnakeAgent
 
     @property
     def size(self) -> int:
@@ -127,7 +127,7 @@ class Snake(Description):
     def steering(self, agent: SnakeAgent) -> Steering:
         path = None if agent.name in AGENTS else weights_path(agent.name, AGENTS)
         if agent.name != ROLLOUT and not (path and "search" in read_weights(path, NAME).config):
-            return load_agent(agent.name)
+            return _on(load_agent(agent.name), self.size)
         # The search is slow to import.
         from plywise.catalog.twoplayer.networks import evaluator_of, load_model
         from plywise.planning.search.evaluators import Rollouts
@@ -156,6 +156,9 @@ class Snake(Description):
         )
         return Played(frames, self.usual_delay)
 
+    def usual_method(self) -> str:
+        return "dqn"
+
     def weights_of(self, agent: str) -> Path:
         return _weights_of(agent, SHIPPED)
 
@@ -163,7 +166,7 @@ class Snake(Description):
         return self.with_defaults(SnakeOptions(config.get("game", config).get("size")))
 
     def training_overrides(self, method: str) -> Mapping[str, Any]:
-        return {"size": self.options.size} if method == self.usual_method else {}
+        return {"size": self.options.size} if method == self.usual_method() else {}
 
     def q_task(self) -> "QTask":
         from plywise.learning.dqn.snake import TASK  # pydantic is slow to import.
@@ -188,6 +191,10 @@ def load_agent(name: str) -> Steering:
     return YARDSTICKS.get(name) or load_learned(name)
 
 
+def _on(agent: Steering, size: int) -> Steering:
+    return agent.on(size) if isinstance(agent, QAgent) else agent
+
+
 def _weights_of(agent: str, names: Iterable[str]) -> Path:
     return models.shipped(SHIPPED[agent]) if agent in SHIPPED else weights_path(agent, names)
 
@@ -198,7 +205,8 @@ def load_learned(name: str) -> QAgent:
         observation, size = Observation(weights.config["observation"]), int(weights.config["size"])
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path}: these weights do not say what they observe") from error
-    return QAgent(q_function(weights, path, observation.shape, len(MOVE_NAMES)), observation, size)
+    q = q_function(weights, path, observation.shape(size), len(MOVE_NAMES))
+    return QAgent(q, observation, size)
 
 
 def play(agent: Steering, size: int = DEFAULT_SIZE, seed: int = 0) -> Iterator[Frame]:
@@ -207,9 +215,10 @@ def play(agent: Steering, size: int = DEFAULT_SIZE, seed: int = 0) -> Iterator[F
 
 def play_on(agent: Steering, boards: Boards) -> Iterator[Frame]:
     """Beside an agent that has no values of its own, the frames show those of `best`."""
-    valuer = agent if isinstance(agent, QAgent) else load_learned("best")
+    agent = _on(agent, boards.size)
+    valuer = agent if isinstance(agent, QAgent) else load_learned("best").on(boards.size)
     return views.game_frames(agent, boards.seen_as(valuer.observation), valuer)
 
 
 def contestant(name: str, size: int = DEFAULT_SIZE, max_moves: int | None = None) -> Contestant:
-    return arena.contestant(load_agent(name), size, max_moves)
+    return arena.contestant(_on(load_agent(name), size), size, max_moves)

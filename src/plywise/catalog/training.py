@@ -2,9 +2,9 @@
 
 from contextlib import closing
 from dataclasses import asdict
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from plywise import catalog
@@ -30,7 +30,7 @@ class Method(NamedTuple):
 
     @property
     def code(self) -> Any:
-        return import_module(self.module)
+        return resolve_name(self.module)
 
 
 METHODS = (
@@ -46,14 +46,22 @@ METHODS = (
         "plywise.learning.blockblast.method",
         "deals_hands",
     ),
+    Method(
+        "qlearning",
+        "Q-learning with a table",
+        "plywise.learning.tabular.method:QLEARNING",
+        "table_task",
+    ),
+    Method("sarsa", "SARSA with a table", "plywise.learning.tabular.method:SARSA", "table_task"),
     Method("dqn", "deep Q-learning", "plywise.learning.dqn.method", "q_task"),
 )
 
 
 def methods_for(game: Description | type[Description]) -> list[Method]:
     """The default comes first."""
+    usual = None if isinstance(game, type) else game.usual_method()
     fitting = [method for method in METHODS if getattr(game, method.needs, None)]
-    return sorted(fitting, key=lambda method: method.name != game.usual_method)
+    return sorted(fitting, key=lambda method: method.name != usual)
 
 
 def train(
@@ -75,16 +83,11 @@ def train(
     """
     _check_tensorboard(tensorboard)
     made = catalog.make(game)
-    weights = (
-        None if start is None else read_weights(made.offering("train").weights_of(start), made.name)
-    )
-    if weights:
-        method, config = method or _method_of(made, weights), Changed(weights.config, config)
-    chosen, settings = choose_method(made, method), settings_for(made, config, overrides, method)
+    chosen, settings, weights = prepare(made, config, overrides, method, start)
     amounts = {unit: n for unit, n in (asdict(budget) if budget else {}).items() if n}
     with (
         made.explaining_faults(),
-        closing(new_trainer(made, settings, resources, method)) as trainer,
+        closing(new_trainer(made, settings, resources, chosen.name)) as trainer,
     ):
         if weights:
             try:
@@ -122,9 +125,9 @@ def resume(
         if game is not None and (run.path / RUN_WEIGHTS).exists():
             made.as_learned_by([str(run.path.absolute())])  # It refuses another game's weights.
         method = choose_method(made, run.header.method)
-        settings = settings_for(made, run.path / runs.CONFIG, method=method.name)
+        settings = settings_for(made, config := stored_config(run), method=method.name)
         if game is not None and settings != method.code.settings(
-            catalog.make(made.source), run.path / runs.CONFIG, {}
+            catalog.make(made.source), config, {}
         ):
             raise InputError(f"{run.path}: it learned {made.name} with other settings than these")
         with (
@@ -132,6 +135,26 @@ def resume(
             closing(new_trainer(made, settings, resources, method.name)) as trainer,
         ):
             return Driver(run, trainer).train(budget, watch, tensorboard)
+
+
+def stored_config(run: runs.Run) -> Config:
+    path = run.path / runs.CONFIG
+    return Changed({}, path) if run.header.format < runs.FORMAT_VERSION else path
+
+
+def prepare(
+    game: Description,
+    config: Config,
+    overrides: Values | None,
+    method: str | None,
+    start: str | None,
+) -> tuple[Method, Settings, Weights | None]:
+    """What a new run begins with."""
+    weights = None
+    if start is not None:
+        weights = read_weights(game.offering("train").weights_of(start), game.name)
+        method, config = method or _method_of(game, weights), Changed(weights.config, config)
+    return choose_method(game, method), settings_for(game, config, overrides, method), weights
 
 
 def choose_method(game: Description, name: str | None = None) -> Method:

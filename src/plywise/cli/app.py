@@ -24,6 +24,7 @@ GAME_VERBS = {
 OTHER_VERBS = {
     "studio": "Play, solve and train in a web page.",
     "resume": "Continue a training run.",
+    "compare": "Set training runs side by side.",
     "gtp": "Be a Go engine for a board program.",
     "check": "Test your own game.",
 }

@@ -1,15 +1,16 @@
-"""Any Gymnasium environment with discrete actions and vector observations, for Q-learning."""
+"""Any Gymnasium environment with discrete actions, for Q-learning."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Box, Discrete, MultiBinary, MultiDiscrete
+from gymnasium.spaces import Box, Discrete
 from numpy.typing import NDArray
 
 from plywise.compiled.scramble import scramble
 from plywise.envs.base import Flags
+from plywise.envs.encoding import Encoding
 from plywise.errors import InputError, PlywiseError
 
 MAX_STEPS = 10_000
@@ -25,7 +26,8 @@ class GymGames:
         self.envs = [new_env() for _ in seeds]
         first: Any = self.envs[0]
         self._first_action = int(first.action_space.start)
-        self.observations = np.zeros((len(seeds), *first.observation_space.shape), np.float32)
+        self._encoding = Encoding(first.observation_space)
+        self.observations = np.zeros((len(seeds), *self._encoding.shape), np.float32)
         self.allowed = np.ones((len(seeds), first.action_space.n), bool)
         self.seeds = [int(seed) for seed in seeds]
         self.histories: list[list[int]] = [[] for _ in seeds]
@@ -59,7 +61,7 @@ class GymGames:
             env.close()
 
     def _see(self, game: int, observation: Any, info: Mapping[str, Any]) -> None:
-        self.observations[game] = observation
+        self._encoding.write(observation, self.observations[game])
         if "action_mask" in info:
             self.allowed[game] = allowed_by(info)
 
@@ -77,19 +79,8 @@ def check_actions(env: Env, name: str) -> Env:
     return env
 
 
-def check_observations(env: Env, name: str) -> Env:
-    seen = env.observation_space
-    if not (isinstance(seen, Box | MultiBinary | MultiDiscrete) and len(seen.shape) == 1):
-        env.close()
-        wanted = "observations that are vectors of numbers"
-        raise InputError(
-            f"{name}: Q-learning here needs {wanted}, and its observations are {_kind(seen)}"
-        )
-    return env
-
-
 def is_observation(value: Any, space: gymnasium.Space[Any]) -> bool:
-    """A vector may be of any type of number, and out of bounds."""
+    """An array may be of any type of number, and out of bounds."""
     if not isinstance(space, Box):
         return space.contains(value)
     try:

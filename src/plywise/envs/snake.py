@@ -23,7 +23,7 @@ class SnakeBatch:
         rewards: Mapping[str, float] | None = None,
     ) -> None:
         if observation not in tuple(Observation):
-            raise InputError(f"observation must be classic or rich, not {observation!r}")
+            raise InputError(f"observation must be classic, rich or grid, not {observation!r}")
         if unknown := set(rewards or ()) - set(Rewards._fields):
             raise InputError(f"no reward {unknown.pop()!r}; there are {', '.join(Rewards._fields)}")
         self.boards = Boards([0] * count, size, Observation(observation), Rewards(**rewards or {}))

@@ -25,7 +25,7 @@ from plywise.formats.checkpoint import Checkpoint, read_checkpoint
 from plywise.formats.text import read_bytes
 from plywise.formats.weights import RUN_WEIGHTS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RUNS = Path("runs")
 MAX_HEADER_BYTES = 64_000
 COUNTERS = {"episode", "steps", "seconds"}
@@ -42,6 +42,10 @@ STORED = (HEADER, CONFIG, METRICS, CHECKPOINT, RUN_WEIGHTS, CURVES)
 Row = Mapping[str, float]
 
 
+class NewerFormatError(Exception):
+    """Of a header."""
+
+
 class Header(NamedTuple):
     game: str
     """As `make` takes it."""
@@ -53,6 +57,7 @@ class Header(NamedTuple):
     """None is the game's usual one."""
     needs_game: bool = False
     """The game lives in no file, so `game` is only its name."""
+    format: int = FORMAT_VERSION
 
 
 @dataclass(frozen=True)
@@ -159,7 +164,7 @@ def create_run(header: Header, config: str, out: Path | None = None) -> Iterator
             raise InputError(f"{run.path}: holds a run already; resume it, or choose another --out")
         if taken := [name for name in STORED if (run.path / name).exists()]:
             raise InputError(f"{run.path}: a run would replace {taken[0]}; choose another --out")
-        stored = {"format": FORMAT_VERSION, **header._asdict()}
+        stored = header._asdict()
         run.write(CONFIG, config.encode())
         run.write(HEADER, json.dumps(stored, indent=2, default=dict).encode() + b"\n")
         yield run
@@ -169,17 +174,22 @@ def open_run(path: Path) -> Run:
     if not (path / HEADER).is_file():
         raise InputError(f"{path}: not a run folder; it has no {HEADER}")
     try:
-        header = json.loads(read_bytes(path / HEADER, MAX_HEADER_BYTES))
-        is_newer = header["format"] > FORMAT_VERSION
-        if not is_newer:
-            budget = {unit: float(n) for unit, n in dict(header.get("budget", {})).items()}
-            if not budget.keys() <= {"episodes", "minutes", "steps"}:
-                raise KeyError(budget)
-            rest = header.get("method"), bool(header.get("needs_game"))
-            return Run(path, Header(str(header["game"]), dict(header["figures"]), budget, *rest))
+        return Run(path, header_of(read_bytes(path / HEADER, MAX_HEADER_BYTES)))
+    except NewerFormatError:
+        raise InputError(f"{path}: written by a newer Plywise; upgrade to open it") from None
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path / HEADER}: damaged") from error
-    raise InputError(f"{path}: written by a newer Plywise; upgrade to open it")
+
+
+def header_of(data: bytes) -> Header:
+    header = json.loads(data)
+    if header["format"] > FORMAT_VERSION:
+        raise NewerFormatError
+    budget = {unit: float(n) for unit, n in dict(header.get("budget", {})).items()}
+    if not budget.keys() <= {"episodes", "minutes", "steps"}:
+        raise KeyError(budget)
+    rest = header.get("method"), bool(header.get("needs_game")), header["format"]
+    return Header(str(header["game"]), dict(header["figures"]), budget, *rest)
 
 
 def list_runs(root: Path = RUNS) -> list[Run]:

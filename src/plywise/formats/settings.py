@@ -18,7 +18,8 @@ Values = Mapping[str, Any]
 
 
 class Changed(NamedTuple):
-    """Settings that stand in for the default preset, and what changes them."""
+    """Stored settings that stand in for the default preset, and what changes them. A setting that
+    is newer than they are has the model's own default, which does as was done before it."""
 
     default: Values
     changes: "Config"
@@ -53,6 +54,8 @@ def load_settings(
     A key may be dotted, as in `network.dropout`.
     """
     presets = {DEFAULT: {}, **presets}
+    if isinstance(source, Changed):
+        presets[DEFAULT] = {}
     while isinstance(source, Changed):
         presets[DEFAULT], source = _merge(presets[DEFAULT], source.default), source.changes
     values, place = dict[str, Any](), ""

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from plywise.errors import InputError, naming
 from plywise.formats.text import check_size
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RUN_WEIGHTS = "model.safetensors"
 MAX_BYTES = 2**31
 DAMAGE = (safetensors.SafetensorError, json.JSONDecodeError, KeyError, RecursionError, TypeError)

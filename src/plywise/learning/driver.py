@@ -54,7 +54,7 @@ class Driver:
             self.unit, more = (budget or self.trainer.default_budget).counted()
             self.goal = self.latest[self.unit] + more
         with ExitStack() as stack:
-            interrupted = stack.enter_context(_catching_signals())
+            interrupted = stack.enter_context(catching_signals())
             sinks: list[Callable[[Row], None]] = [self.run.add_metrics]
             if tensorboard:
                 sinks.append(stack.enter_context(_tensorboard(self.run)))
@@ -97,9 +97,9 @@ class Driver:
             if self.seconds - last_save >= SECONDS_BETWEEN_SAVES:
                 self.save()
                 last_save = self.seconds
-            episodes_left = int(left) if self.unit == "episode" else None
-            seconds_left = left if timed else None
-            progress = Progress(1 - left / self.goal, episodes_left, seconds_left, should_stop)
+            episodes, steps = (int(left) if self.unit == u else None for u in ("episode", "steps"))
+            seconds = left if timed else None
+            progress = Progress(1 - left / self.goal, episodes, seconds, should_stop, steps)
             figures = self.trainer.advance(progress)
             if figures is not None:
                 self.seconds = time.perf_counter() - origin
@@ -158,7 +158,7 @@ def hang_up_signals() -> list[int]:
 
 
 @contextmanager
-def _catching_signals() -> Iterator[threading.Event]:
+def catching_signals() -> Iterator[threading.Event]:
     """Turn Ctrl-C, SIGTERM and a hang-up into a request to stop. A second Ctrl-C does not wait."""
     interrupted = threading.Event()
 

@@ -96,6 +96,8 @@ class Progress(NamedTuple):
     """None unless the budget is time."""
     should_stop: Callable[[], bool]
     """True once time is up or the user has asked. Long work polls it, from any thread."""
+    steps_left: int | None = None
+    """None unless the budget is steps."""
 
 
 class Trainer(Protocol):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from plywise.compiled import jit
 from plywise.compiled.scramble import below, scramble
+from plywise.errors import InputError
 from plywise.games.snake import Boards, Observation
 from plywise.games.snake.rules import (
     CLOCK,
@@ -52,7 +53,18 @@ class QAgent:
     q: QFunction
     observation: Observation
     size: int
-    """Of the board that it was trained on. It plays on any."""
+    """Of the board that it was trained on. It plays on any, unless it sees the bare board."""
+    specialist: "QAgent | None" = None
+    """Takes its place on that one's own size."""
+
+    def on(self, size: int) -> "QAgent":
+        if self.specialist and self.specialist.size == size:
+            return self.specialist
+        if self.observation is Observation.GRID and size != self.size:
+            raise InputError(
+                f"this agent sees the bare board, and plays only on {self.size}×{self.size}"
+            )
+        return self
 
     def values(self, boards: Boards) -> Floats:
         return self.q(boards.observations)

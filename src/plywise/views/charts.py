@@ -1,5 +1,6 @@
 """Charts, in one style. They are plain Matplotlib figures and need no display."""
 
+import io
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
@@ -8,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
+from PIL import Image
 
 from plywise.arena import Estimate, Report
 from plywise.views.reports import balance_rows
@@ -27,6 +29,11 @@ def new_chart(rows: int = 1, columns: int = 1) -> tuple[Figure, list[Axes]]:
         panel.grid(axis="y", alpha=0.25)
         panel.set_axisbelow(True)
     return chart, panels
+
+
+def as_image(chart: Figure) -> Image.Image:
+    chart.savefig(data := io.BytesIO(), format="png")
+    return Image.open(data).convert("RGB")
 
 
 def comparison_chart(reports: Sequence[Report], key: str) -> Figure:

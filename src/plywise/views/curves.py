@@ -2,15 +2,23 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
+from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter
 
 from plywise.formats.runs import Row
-from plywise.views.charts import new_chart
+from plywise.views.charts import SEATS, new_chart
+from plywise.views.reports import figures_of
 from plywise.views.training import with_speed
+
+if TYPE_CHECKING:
+    from plywise.arena.comparison import Setting
 
 MAX_POINTS = 300
 
@@ -22,9 +30,7 @@ def curves_chart(
     columns: int = 3,
 ) -> Figure:
     """A panel for each figure and a line for each run. Long runs are averaged in stretches."""
-    figures = with_speed(figures)
-    columns = min(columns, len(figures))
-    chart, panels = new_chart(-(-len(figures) // columns), columns)
+    chart, panels = _panels(figures := with_speed(figures), columns)
     for rows in runs.values():
         points: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
         for row in rows:
@@ -35,6 +41,37 @@ def curves_chart(
             stretches = np.array_split(pairs, min(len(pairs), MAX_POINTS)) if len(pairs) else []
             x, y = np.array([stretch.mean(axis=0) for stretch in stretches]).reshape(-1, 2).T
             panel.plot(x, y, linewidth=1.4, marker="." if len(x) < 20 else None)
+    _finish(panels, figures, along, panels[0].lines, list(runs))
+    return chart
+
+
+def settings_chart(settings: Sequence["Setting"], along: str) -> Figure:
+    """A line for each setting: the mean over its seeds, within their 95% interval."""
+    chart, panels = _panels(figures := figures_of(settings), 3)
+    lines = []
+    for setting, colour in zip(settings, cycle(SEATS)):
+        lines.append(Line2D([], [], color=colour))
+        for panel, key in zip(panels, figures, strict=False):
+            if curve := setting.curve(key, along):
+                panel.plot(curve.along, curve.means, linewidth=1.4, color=colour)
+                panel.fill_between(
+                    curve.along, curve.lows, curve.highs, color=colour, alpha=0.18, linewidth=0
+                )
+    _finish(panels, figures, along, lines, [setting.label for setting in settings])
+    return chart
+
+
+def _panels(figures: Mapping[str, str], columns: int) -> tuple[Figure, list[Axes]]:
+    return new_chart(-(-len(figures) // columns), min(columns, len(figures)))
+
+
+def _finish(
+    panels: list[Axes],
+    figures: Mapping[str, str],
+    along: str,
+    lines: Sequence[Line2D],
+    names: list[str],
+) -> None:
     for panel, label in zip(panels, figures.values(), strict=False):
         panel.set_title(label, parse_math=False)
         panel.set_xlabel(along)
@@ -43,9 +80,8 @@ def curves_chart(
         panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     for panel in panels[len(figures) :]:
         panel.remove()
-    if len(runs) > 1:
+    if len(names) > 1:
         # Matplotlib would leave out a name that starts with `_`, and read `$` as mathematics.
-        legend = panels[0].legend(panels[0].lines, list(runs), frameon=False)
+        legend = panels[0].legend(lines, names, frameon=False)
         for text in legend.get_texts():
             text.set_parse_math(False)
-    return chart

@@ -1,7 +1,7 @@
 """A solved decision process as a table, and as a chart."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from plywise.planning.mdp.terms import ActionValue
+from plywise.views.terminal import printable
 from plywise.views.words import count
 
 if TYPE_CHECKING:
@@ -24,21 +25,27 @@ TINY = 1e-3
 
 
 def policy_table(
-    rows: Iterable[tuple[object, float | None, object]],
+    states: Sequence[object],
+    columns: Mapping[str, Sequence[float | None]],
+    advice: Iterable[object],
     error_bound: float,
-    printable: Callable[[str], str],
+    endless: str,
 ) -> Table:
-    """Rows of state, value and action, with no more decimals than the bound makes sense of."""
-    shown = list(islice(rows, MAX_ROWS + 1))
-    number = _number_format([value for _, value, _ in shown if value is not None], error_bound)
+    """With no more decimals than the bound makes sense of. A value of None shows as `endless`."""
+    shown = [values[:MAX_ROWS] for values in columns.values()]
+    forms = [_number_format([v for v in values if v is not None], error_bound) for values in shown]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    table.add_column("state", overflow="fold")
-    table.add_column("value", justify="right", overflow="fold")
-    table.add_column("action", overflow="fold")
-    for state, value, action in shown[:MAX_ROWS]:
-        names = [Text(printable(str(name)[:MAX_NAME])) for name in (state, action)]
-        table.add_row(names[0], "-inf" if value is None else format(value, number), names[1])
-    if len(shown) > MAX_ROWS:
+    for heading in ("state", *columns, "action"):
+        table.add_column(
+            heading, justify="right" if heading in columns else "left", overflow="fold"
+        )
+    for state, action, *values in zip(states, advice, *shown, strict=False):
+        first, last = (Text(printable(str(name)[:MAX_NAME])) for name in (state, action))
+        cells = (
+            endless if v is None else format(v, form) for v, form in zip(values, forms, strict=True)
+        )
+        table.add_row(first, *cells, last)
+    if len(states) > MAX_ROWS:
         table.caption = f"the first {MAX_ROWS:,} states; --out saves all"
     return table
 
@@ -55,7 +62,7 @@ def _number_format(values: Sequence[float], error_bound: float) -> str:
 def action_table(
     states: Iterable[tuple[object, list[ActionValue], object]],
     gamma: float,
-    printable: Callable[[str], str],
+    has_costs: bool,
 ) -> Table:
     """For each state and its chosen action, the sum that gives every action's value."""
 
@@ -63,7 +70,8 @@ def action_table(
         return "end" if label is None else printable(str(label)[:MAX_NAME])
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for heading in ("state", "action", "reward + gamma * next value", "action value"):
+    paid, worth = ("cost", "cost") if has_costs else ("reward", "value")
+    for heading in ("state", "action", f"{paid} + gamma * next {worth}", f"action {worth}"):
         table.add_column(heading, overflow="fold")
     rows = ((state, action, chosen) for state, actions, chosen in states for action in actions)
     for state, action, chosen in islice(rows, MAX_ROWS):
@@ -90,24 +98,35 @@ def bellman_sum(
     return f"{action.reward:g} + {gamma:.12g} * {expected}"
 
 
-def value_chart(states: Sequence[object], values: Sequence[float | None]) -> "Figure":
+def value_chart(
+    states: Sequence[object], columns: Mapping[str, Sequence[float | None]]
+) -> "Figure":
     """A bar for each of a few states; for many, how their values are spread."""
     from plywise.views.charts import new_chart  # Matplotlib is slow to import.
 
     chart, (panel,) = new_chart()
-    heights = np.array(values, float)
+    series = np.array(list(columns.values()), float)
+    for index, (label, heights) in enumerate(zip(columns, series, strict=True)):
+        if len(states) <= MAX_BARS:
+            width = 0.8 / len(series)
+            panel.bar(
+                np.arange(len(states)) - 0.4 + (index + 0.5) * width, heights, width, label=label
+            )
+        else:
+            panel.plot(heights[series[-1].argsort()], label=label)
     if len(states) <= MAX_BARS:
-        panel.bar(range(len(states)), heights)
         names = ["".join(filter(str.isprintable, str(state)[:20])) for state in states]
         panel.set_xticks(range(len(states)), names, parse_math=False, rotation=45, ha="right")
-        panel.set_ylabel("value")
     else:
-        panel.plot(np.sort(heights))
-        panel.set(xlabel="states, from the worst to the best", ylabel="value")
+        panel.set_xlabel(f"states, from the lowest {list(columns)[-1]} to the highest")
+    if len(columns) > 1:
+        panel.legend(frameon=False)
+    else:
+        panel.set_ylabel(next(iter(columns)))
     return chart
 
 
-def summary(gamma: float, iterations: int | None, error_bound: float) -> str:
+def summary(gamma: float, iterations: int | None, error_bound: float, figure: str = "value") -> str:
     work = "" if iterations is None else f", {count(iterations, 'iteration')}"
     # Rounded up, so that the figure shown is still a bound.
-    return f"gamma {gamma:.12g}{work}; every value is within {error_bound * 1.05:.2g}"
+    return f"gamma {gamma:.12g}{work}; every {figure} is within {error_bound * 1.05:.2g}"

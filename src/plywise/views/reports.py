@@ -1,6 +1,7 @@
 """The arena's reports as a table."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -8,7 +9,11 @@ from rich.table import Table
 from rich.text import Text
 
 from plywise.arena import Estimate, Report
+from plywise.views.terminal import printable
 from plywise.views.words import figure
+
+if TYPE_CHECKING:
+    from plywise.arena.comparison import Setting
 
 SHARE = "{:.1%}".format
 
@@ -34,6 +39,25 @@ def _agents_table(titles: Sequence[str]) -> Table:
     for title in titles:
         table.add_column(title, justify="right", overflow="fold")
     return table
+
+
+def comparison_table(settings: Sequence["Setting"]) -> Table:
+    """A column for each setting."""
+    caption = "Each run's last tenth, with 95% intervals over the seeds"
+    table = Table("", box=box.SIMPLE_HEAD, pad_edge=False, caption=caption, min_width=len(caption))
+    for setting in settings:
+        table.add_column(Text(printable(setting.label)), justify="right", overflow="fold")
+    table.add_row("Runs", *(str(len(setting.runs)) for setting in settings))
+    for key, label in figures_of(settings).items():
+        table.add_row(Text(label), *(_cell(setting.final(key)) for setting in settings))
+    for key, label in {"episode": "Episodes", "steps": "Steps", "seconds": "Seconds"}.items():
+        found = (setting.final(key) for setting in settings)
+        table.add_row(label, *(_cell(each and each._replace(interval=None)) for each in found))
+    return table
+
+
+def figures_of(settings: Sequence["Setting"]) -> dict[str, str]:
+    return {key: label for each in settings for key, label in each.runs[0].figures.items()}
 
 
 def balance_table(reports: Mapping[str, Report], deeper: int) -> Table:

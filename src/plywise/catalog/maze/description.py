@@ -1,10 +1,11 @@
 """Mazes, for every interface."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from rich.console import Group, RenderableType
@@ -21,11 +22,13 @@ from plywise.catalog.description import (
     Policy,
     Solving,
     Values,
+    weights_path,
 )
-from plywise.catalog.maze import playing
-from plywise.catalog.maze.solving import AGENTS, SolvedMaze, Sweeps, check_agent, solve_maze
+from plywise.catalog.maze import learning, playing
+from plywise.catalog.maze.solving import AGENTS, SolvedMaze, Sweeps, solve_maze
 from plywise.catalog.mdp import SolverAgent
 from plywise.catalog.options import PICTURES, Options, option
+from plywise.catalog.tables import as_settings
 from plywise.errors import InputError, naming
 from plywise.formats.maze import MAX_BYTES, read_maze
 from plywise.formats.text import read_bytes
@@ -43,11 +46,16 @@ from plywise.games.maze import (
 from plywise.views.animation import Film, Frame
 from plywise.views.maze import Scene, frame, picture
 from plywise.views.maze.solution import solution_view, sweeps_view
-from plywise.views.maze.terminal import MAX_TABLE_SIDE, fits_table
+from plywise.views.maze.terminal import MAX_TABLE_SIDE, describe_path, fits_table
 from plywise.views.maze.update import update_view
 from plywise.views.mdp import summary
 from plywise.views.notebook import Drawn
 from plywise.views.played import Played
+
+if TYPE_CHECKING:
+    from plywise.learning.dqn.method import QTask
+    from plywise.learning.tabular.settings import TableSettings
+    from plywise.learning.tabular.trainer import TableTask
 
 GENERATED = "generated maze"
 SECONDS_OF_SWEEPS = 12
@@ -56,7 +64,10 @@ SECONDS_OF_SWEEPS = 12
 @dataclass(frozen=True)
 class MazeOptions(Options):
     file: Path | None = option(
-        None, "A maze as text; else one is generated.", verbs=("play", "eval"), flag="[FILE]"
+        None,
+        "A maze as text; else one is generated.",
+        verbs=("play", "eval", "train"),
+        flag="[FILE]",
     )
     size: int = option(
         DEFAULT_SIZE,
@@ -68,6 +79,9 @@ class MazeOptions(Options):
     )
     loops: float = option(DEFAULT_LOOPS, "The share of its inner walls to open.", 0, 1)
     slip: float = option(0.0, "The chance that a move goes sideways.", 0, 1)
+    maze_seed: int | None = option(
+        None, "Generate this maze, whatever --seed is.", 0, usual="the seed; 0 in train"
+    )
 
 
 @dataclass(frozen=True)
@@ -109,7 +123,7 @@ class Mazes(Description):
     option_type, agent_type, solving_type = MazeOptions, SolverAgent, MazeSolving
     agents, other_agents, measures, page = (
         AGENTS,
-        (f"or in play {HUMAN}",),
+        ("a run folder", f"or in play {HUMAN}"),
         playing.MEASURES,
         "maze",
     )
@@ -123,11 +137,16 @@ class Mazes(Description):
         return self.with_options({"file": source}).start()
 
     def policy(self, agent: SolverAgent) -> Policy:
+        if agent.name not in AGENTS:
+            weights_path(agent.name, AGENTS)
+            table = lru_cache(1)(partial(playing.table_of, agent.name))
+            return Policy(
+                self, agent, lambda at: (int((q := table(at.maze)[at.state]).argmax()), q)
+            )
         solved, rng = (
             lru_cache(1)(lambda maze: _solve(maze, agent)),
             np.random.default_rng(agent.seed),
         )
-        check_agent(agent.name)
 
         def decide(position: MazePosition) -> tuple[int, Values]:
             found, state = solved(position.maze), position.state
@@ -145,7 +164,9 @@ class Mazes(Description):
     def solver(
         self, inputs: Sequence[str], agent: SolverAgent, solving: MazeSolving
     ) -> Callable[[str], Answer]:
-        if check_agent(agent.name) != BEST and _is_animated(solving):
+        if agent.name not in AGENTS:
+            weights_path(agent.name, AGENTS)
+        if agent.name != BEST and _is_animated(solving):
             raise InputError(
                 "a GIF shows value iteration, which finds only the best agent's values"
             )
@@ -167,9 +188,34 @@ class Mazes(Description):
         frames = playing.play(maze, player, agent.seed, match.max_moves or MAX_MOVES)
         return Played(frames, self.usual_delay, typed)
 
+    def learned(self, config: Mapping[str, Any]) -> Self:
+        return self.with_defaults(MazeOptions.of({"maze_seed": 0, **config.get("game", {})}))
+
+    def training_overrides(self, method: str) -> Mapping[str, Any]:
+        return {"game": as_settings(self.options)}
+
+    @property
+    def table_defaults(self) -> Mapping[str, Any]:
+        return {}
+
+    def table_task(self, settings: "TableSettings") -> "TableTask":
+        return learning.table_task(self.learned(settings.model_dump())._maze(0), settings)
+
+    def q_task(self) -> "QTask":
+        from plywise.learning.dqn.maze import task  # pydantic is slow to import.
+
+        return task(
+            lambda settings: learning.network_world(
+                self.learned(settings.model_dump())._maze(0), settings
+            )
+        )
+
     def _maze(self, seed: int) -> Maze:
-        return self._given or generate_maze(
-            self.options.size, seed, self.options.loops, self.options.slip
+        return self._given or _generated(
+            self.options.size,
+            seed if self.options.maze_seed is None else self.options.maze_seed,
+            self.options.loops,
+            self.options.slip,
         )
 
     @cached_property
@@ -184,6 +230,9 @@ class Mazes(Description):
         return read_maze(read_bytes(source, MAX_BYTES), self.options.slip)
 
 
+_generated = lru_cache(maxsize=1)(generate_maze)
+
+
 def _solve(maze: Maze, agent: SolverAgent) -> SolvedMaze:
     gamma = 1.0 if agent.gamma is None else agent.gamma
     return solve_maze(maze, gamma, agent.name, agent.tolerance, agent.method, agent.max_iterations)
@@ -196,6 +245,8 @@ def _is_animated(asked: MazeSolving) -> bool:
 def _answer(maze: Maze, agent: SolverAgent, asked: MazeSolving) -> Answer:
     if asked.explain and not fits_table(maze):
         raise InputError(f"--explain prints tables of up to {MAX_TABLE_SIDE} rows and columns")
+    if agent.name not in AGENTS:
+        return _learned_answer(*learning.as_solved(maze, Path(agent.name)))
     solved, animated = _solve(maze, agent), _is_animated(asked)
     sweeps = (
         Sweeps(maze, solved.gamma) if animated or (asked.explain and agent.name == BEST) else None
@@ -228,6 +279,22 @@ def _answer(maze: Maze, agent: SolverAgent, asked: MazeSolving) -> Answer:
             picture(solved.scene(), caption).save(path)
 
     return Answer(as_row, as_text, draw)
+
+
+def _learned_answer(learned: SolvedMaze, exact: SolvedMaze) -> Answer:
+    both = learning.beside_exact(learned.scene(), exact.scene())
+
+    def as_text() -> RenderableType:
+        tables = [both.as_text()] if fits_table(learned.maze) else []
+        route = f"has {describe_path(learned.scene())}" if learned.path else "reaches no goal"
+        last = Text(summary(learned.gamma, None, learned.error_bound, "learned value"), "dim")
+        return Group(*tables, f"The learned path {route}.", last)
+
+    return Answer(
+        lambda: learned.as_json() | {"exact": exact.as_json()["values"]},
+        as_text,
+        lambda path: both.as_picture().save(path),
+    )
 
 
 def _chosen_cell(maze: Maze, typed: str | None) -> Cell:

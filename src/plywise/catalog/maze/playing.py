@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plywise.arena import Contestant, GameRecord, Measure, mean, rate
-from plywise.catalog.description import BEST, RANDOM
-from plywise.catalog.maze.solving import check_agent, solve_maze
+from plywise.catalog.description import BEST, RANDOM, weights_path
+from plywise.catalog.maze.learning import learned_table
+from plywise.catalog.maze.solving import AGENTS, solve_maze
 from plywise.errors import InputError
 from plywise.games.maze import (
     ACTIONS,
@@ -34,12 +35,23 @@ Walker = Callable[[int], int]
 
 
 def load_agent(name: str, maze: Maze, seed: int = 0, gamma: float | None = None) -> Walker:
-    if check_agent(name) == RANDOM:
+    if name not in AGENTS:
+        return _learned_policy(name, maze, weights_path(name, AGENTS).stat().st_mtime_ns).item
+    if name == RANDOM:
         random = np.random.default_rng([seed, 1])
         return lambda state: int(random.random() * len(ACTIONS))
     if name == BEST:
         return _best_policy(maze, gamma).item
     return lambda state: ACTIONS.index(name)
+
+
+def table_of(run: str, maze: Maze) -> NDArray[np.float64]:
+    return learned_table(maze, weights_path(run, AGENTS))[0]
+
+
+@lru_cache(maxsize=1)
+def _learned_policy(run: str, maze: Maze, version: object) -> NDArray[np.intp]:
+    return np.asarray(table_of(run, maze).argmax(axis=1))
 
 
 @lru_cache(maxsize=1)
@@ -81,10 +93,12 @@ def contestant(
     gamma: float | None = None,
 ) -> Contestant:
     """Plays each seed in `maze_for(seed)`. The time includes solving a maze, once."""
-    check_agent(name)
+    if name not in AGENTS:
+        table_of(name, maze_for(0))
 
     def play_games(seeds: Sequence[int]) -> Iterator[GameRecord]:
-        play_game(generate_maze(3), 0)  # Loads the compiled code before any clock starts.
+        # This loads the compiled code before any clock starts.
+        play_game(generate_maze(3) if name in AGENTS else maze_for(0), 0)
         return (play_game(maze_for(seed), seed) for seed in seeds)
 
     def play_game(maze: Maze, seed: int) -> GameRecord:

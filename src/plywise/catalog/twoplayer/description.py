@@ -227,7 +227,7 @@ class TurnBased(Description):
         return Position.start(self.game)
 
     def prepared(self, position: Position, by_rollouts: bool = False) -> Position:
-        """For a search on a person's behalf. For a review `by_rollouts`, the board may change."""
+        """For a search on a person's behalf. A review `by_rollouts` may get more help."""
         return position
 
     def lead_in(self, analysis: Appraisal) -> float | None:

@@ -20,6 +20,7 @@ LOOSER = {
 }
 """Tried if no column has one of the usual names, so that a column of notes is never a rival."""
 COSTS = re.compile(r"\b(cost|loss|penalt)", re.IGNORECASE)
+COST = re.compile("(immediate|expected)?costs?")
 PUNCTUATION = re.compile(r"[^\w'′]|_")
 MISSING = -1
 
@@ -28,8 +29,7 @@ def find_columns(cells: Sequence[str]) -> list[int]:
     """Where each of HEADINGS is, or MISSING unless exactly one cell names it."""
     plain = [cell.lower().replace("\u2019", "'") for cell in cells]
     words = [PUNCTUATION.sub("", cell) for cell in plain]
-    # Without a unit or a formula in brackets: `reward (€)`, `P(s'|s,a)`.
-    bare = [PUNCTUATION.sub("", re.split(r"[(\[]", cell)[0]) for cell in plain]
+    bare = list(map(_bare, plain))
     columns = []
     for heading, spellings in HEADINGS.items():
         looser = re.compile(f"(id)?({LOOSER[heading]})(s|id|idx|index|name)?")
@@ -39,7 +39,19 @@ def find_columns(cells: Sequence[str]) -> list[int]:
             if looser.fullmatch(word) and not COSTS.search(cells[at])
         ]
         columns.append(found[0] if len(found) == 1 else MISSING)
+    costs = [at for at, cell in enumerate(cells) if has_costs(cell)]
+    if columns[-1] == MISSING and len(costs) == 1 and not any("reward" in word for word in words):
+        columns[-1] = costs[0]
     return columns
+
+
+def has_costs(heading: str) -> bool:
+    return bool(COST.fullmatch(_bare(heading)))
+
+
+def _bare(heading: str) -> str:
+    """Without a unit or a formula in brackets: `reward (€)`, `P(s'|s,a)`."""
+    return PUNCTUATION.sub("", re.split(r"[(\[]", heading.lower())[0])
 
 
 def describe_missing(cells: Sequence[str], columns: Sequence[int]) -> str:
@@ -47,5 +59,5 @@ def describe_missing(cells: Sequence[str], columns: Sequence[int]) -> str:
     cause = f"the heading needs one column named {missing!r}"
     costs = next(filter(COSTS.search, cells), None)
     if missing == "reward" and costs:
-        return f"{cause}; rename {costs!r:.40}, and write each cost as a negative reward"
+        return f"{cause}; if {costs!r:.40} is to be made small, name it cost"
     return cause

@@ -25,6 +25,8 @@ class Process:
     lines: NDArray[np.int64] | None = None
     """(S, A): where in a file each action is first given."""
     gamma: float | None = None
+    has_costs: bool = False
+    """Whether the source gave costs, which are here as negative rewards."""
 
     def place(self, state: int, action: int | None) -> str:
         words = [f"state {self.states[state]!r}"]

@@ -16,7 +16,13 @@ from numpy.typing import NDArray
 
 from plywise.errors import InputError
 from plywise.files import replacing
-from plywise.formats.mdp.headings import HEADINGS, MISSING, describe_missing, find_columns
+from plywise.formats.mdp.headings import (
+    HEADINGS,
+    MISSING,
+    describe_missing,
+    find_columns,
+    has_costs,
+)
 from plywise.formats.mdp.numerals import decimal_mark, parse_number
 from plywise.formats.mdp.process import Process, tabulate
 from plywise.formats.mdp.slips import Outcomes, check_names, check_splits
@@ -36,6 +42,7 @@ class _Layout(NamedTuple):
     """Where each of HEADINGS is."""
     width: int
     first_line: int
+    has_costs: bool = False
 
 
 def read_csv(data: bytes, exact_names: bool = False) -> Process:
@@ -57,6 +64,7 @@ def read_csv(data: bytes, exact_names: bool = False) -> Process:
     table = np.array(coded, np.int64).reshape(-1, 6)
     lines, states, actions, targets = table.T[:4]
     chances, rewards = _numbers(list(numerals), table[:, 4:], lines, layout.delimiter)
+    rewards = 0.0 - rewards if layout.has_costs else rewards
     names, name_of = _distinct(list(spellings), exact_names)
     verbs, verb_of = _distinct(list(phrases), exact_names)
     states, actions, targets = name_of[states], verb_of[actions], name_of[targets]
@@ -72,7 +80,7 @@ def read_csv(data: bytes, exact_names: bool = False) -> Process:
     labels, places = np.full(shape, None), np.zeros(shape, np.int64)
     labels[states[firsts], slots[firsts]] = np.array(verbs, object)[actions[firsts]]
     places[states[firsts], slots[firsts]] = lines[firsts]
-    return Process(transitions, expected, names, labels, places)
+    return Process(transitions, expected, names, labels, places, has_costs=layout.has_costs)
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
@@ -111,7 +119,7 @@ def _layout(text: str) -> _Layout:
     for delimiter, line, cells in tops:
         columns = find_columns(cells)
         if MISSING not in columns:
-            return _Layout(delimiter, columns, len(cells), line + 1)
+            return _Layout(delimiter, columns, len(cells), line + 1, has_costs(cells[columns[-1]]))
         if columns.count(MISSING) <= 2 and not any(re.search(r"^\W*\d", cell) for cell in cells):
             raise InputError(f"line {line}: {describe_missing(cells, columns)}")
     for delimiter, line, cells in tops:

@@ -29,6 +29,7 @@ AGREED, AGREED_LEAD = (
     17,
     18,
 )  # One more than a position's hash, and Black's lead if play ends there.
+MUST_PASS = 19
 FILTER, FILTER_WORDS = 24, 64
 POINTS = FILTER + FILTER_WORDS
 
@@ -237,8 +238,8 @@ def list_moves(state: State, out: NDArray[np.bool_], sensible: bool) -> None:
     """The legal moves. Sensible ones fill no eye, and do not pass up a capture."""
     for action in range(len(out)):
         out[action] = False
-    may_pass = True
-    for slot in range(state[EMPTY_LIST], state[EMPTY_LIST] + state[EMPTIES]):
+    may_pass, open_points = True, 0 if state[MUST_PASS] else state[EMPTIES]
+    for slot in range(state[EMPTY_LIST], state[EMPTY_LIST] + open_points):
         point = state[slot]
         if is_legal(state, point) and not (sensible and is_own_eye(state, point)):
             out[state[point + ACTION]] = True
@@ -252,7 +253,7 @@ def list_moves(state: State, out: NDArray[np.bool_], sensible: bool) -> None:
 def random_move(state: State, random: int) -> int:
     """A legal move that fills no eye, or else a pass. It reorders the list of empty points."""
     first = state[EMPTY_LIST]
-    for untried in range(state[EMPTIES], 0, -1):
+    for untried in range(0 if state[MUST_PASS] else state[EMPTIES], 0, -1):
         slot, last = first + below(random, untried), first + untried - 1
         point = state[slot]
         if not is_own_eye(state, point) and is_legal(state, point):

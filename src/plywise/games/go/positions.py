@@ -96,12 +96,10 @@ def with_extra_komi(position: Position, points: float) -> Position:
     return Position(position.game, state, position.history)
 
 
-def with_agreed_lead(position: Position, lead: float, lifted: Mask) -> Position:
+def with_agreed_lead(position: Position, lead: float, must_pass: bool) -> Position:
     """Two passes, with no stone played, give Black that lead."""
     state = position.state.copy()
-    if lifted.any():
-        board.set_stones(state, np.where(lifted, EMPTY, stones_of(position)))
-        state[board.PASSES] = position.state[board.PASSES]
+    state[board.MUST_PASS] = must_pass
     state[board.AGREED], state[board.AGREED_LEAD] = (
         state[board.HASH] + 1,
         round(lead * board.KOMI_UNITS),

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from plywise.compiled import jit
 from plywise.compiled.scramble import scramble
 from plywise.errors import InputError
-from plywise.games.snake import classic, features, rules
+from plywise.games.snake import classic, features, grid, rules
 from plywise.games.snake.rules import (
     CLOCK,
     DIED,
@@ -41,9 +41,11 @@ Point = tuple[int, int]
 class Observation(StrEnum):
     CLASSIC = "classic"
     RICH = "rich"
+    GRID = "grid"
 
-    @property
-    def shape(self) -> tuple[int, ...]:
+    def shape(self, size: int) -> tuple[int, ...]:
+        if self is Observation.GRID:
+            return grid.shape(size)
         return classic.SHAPE if self is Observation.CLASSIC else features.SHAPE
 
 
@@ -80,7 +82,7 @@ class Boards:
     ) -> None:
         if size not in range(MIN_SIZE, MAX_SIZE + 1):
             raise InputError(f"the size must be from {MIN_SIZE} to {MAX_SIZE}, not {size!r}")
-        count, shape = len(seeds), observation.shape if observation else (0,)
+        count, shape = len(seeds), observation.shape(int(size)) if observation else (0,)
         self.size, self.observation = int(size), observation
         self._rewards = np.array(rewards or Rewards(), float)
         self.states = np.zeros((count, rules.state_length(self.size)), np.int64)
@@ -134,6 +136,8 @@ class Boards:
             classic.observe(self.states, which, self.observations, self.allowed)
         elif self.observation is Observation.RICH:
             features.observe(self.states, which, self.observations, self.allowed, self._matchings)
+        elif self.observation is Observation.GRID:
+            grid.observe(self.states, which, self.observations)
 
     def position(self, game: int = 0) -> Snapshot:
         state, size = self.states[game], self.size

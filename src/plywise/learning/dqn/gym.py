@@ -1,21 +1,40 @@
 """Q-learning on any Gymnasium environment: its settings and its world."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 
 import numpy as np
 from pydantic import Field, JsonValue
 
+from plywise.envs.encoding import Encoding
 from plywise.envs.outside import Env, GymGames
-from plywise.errors import InputError
+from plywise.errors import naming
 from plywise.formats.checkpoint import Checkpoint
-from plywise.formats.settings import Values
-from plywise.learning.dqn.method import QTask
-from plywise.learning.dqn.settings import CLASSIC, QSettings
+from plywise.formats.settings import DEFAULT, Values
+from plywise.learning.dqn.method import QTask, on_one_core
+from plywise.learning.dqn.settings import CLASSIC, TUNED, QSettings
 from plywise.learning.trainer import Budget
 from plywise.planning.qfunction import QFunction
 from plywise.views.animation import Frame
 
-PRESETS = {"classic": CLASSIC}
+REPLAY_NUMBERS = 2**24
+PICTURES: Values = {
+    "network": {"hidden_layers": [128], "layer_norm": True, "dueling": True, "standardise": True},
+    "trace": 0.7,
+    "envs": 64,
+    "replay_size": 2048,
+    "batch_size": 512,
+    "update_every": 2048,
+    "updates": 4,
+    "target_every": 2048,
+    "learning_rate_steps": None,
+    "epsilon_end": 0.1,
+    "epsilon_spread": 30,
+    "epsilon_hold": 0,
+    "epsilon_decay": 50_000,
+    "metrics_every": 10_000,
+}
+"""Each step costs so much to learn from that new ones are worth more than old."""
 
 
 class GymSettings(QSettings):
@@ -24,6 +43,8 @@ class GymSettings(QSettings):
 
 
 class GymWorld(GymGames):
+    fingerprint = None
+
     def score(self, game: int, reward: float) -> float:
         return reward
 
@@ -48,16 +69,20 @@ class GymWorld(GymGames):
         return iter(())
 
 
-def new_world(name: str, new_env: Callable[[], Env], settings: QSettings, workers: int) -> GymWorld:
-    if workers > 1:
-        raise InputError(f"{name} trains on one core; leave out --workers")
-    return GymWorld(new_env, settings.game_seeds())
+def presets_for(shape: Sequence[int]) -> dict[str, Values]:
+    """By the shape of an encoded observation."""
+    if len(shape) == 3:
+        return {DEFAULT: {**TUNED, **PICTURES}, "classic": CLASSIC}
+    room = min(QSettings.model_fields["replay_size"].default, max(1024, REPLAY_NUMBERS // shape[0]))
+    return {DEFAULT: {**TUNED, "replay_size": room}, "classic": CLASSIC}
 
 
 def task(name: str, maker_for: Callable[[Values], Callable[[], Env]]) -> QTask:
     """`maker_for` takes the environment's settings."""
 
-    def world(settings: GymSettings, workers: int) -> GymWorld:
-        return new_world(name, maker_for(settings.env_options), settings, workers)
+    def world(settings: GymSettings) -> GymWorld:
+        return GymWorld(maker_for(settings.env_options), settings.game_seeds())
 
-    return QTask(GymSettings, PRESETS, world, Budget(minutes=1))
+    with closing(maker_for({})()) as env, naming(name):
+        presets = presets_for(Encoding(env.observation_space).shape)
+    return QTask(GymSettings, presets, on_one_core(name, world), Budget(minutes=1))

@@ -10,26 +10,37 @@ Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Actions = NDArray[np.int64]
 
+GREEDY = -1
+
 
 @jit
 def explore(
-    actions: Actions, allowed: Flags, first: float, spread: float, draws: NDArray[np.float64]
+    held: Actions,
+    allowed: Flags,
+    first: float,
+    spread: float,
+    hold: float,
+    draws: NDArray[np.float64],
 ) -> None:
-    """With chance ε, replace an action by one drawn uniformly from those allowed.
+    """With chance ε, put in `held` an action drawn uniformly from those allowed, and else GREEDY.
 
-    ε is `first` in the first game, and falls by the factor `spread` over the games.
+    ε is `first` in the first game, and falls by the factor `spread` over the games. With chance
+    `hold` a game keeps its last choice instead.
     """
-    for game in range(len(actions)):
-        epsilon = first * spread ** (-game / len(actions))
-        if draws[game] < epsilon:
+    for game in range(len(held)):
+        epsilon, draw = first * spread ** (-game / len(held)), (draws[game] - hold) / (1 - hold)
+        if draw < 0 and held[game] != GREEDY and allowed[game, held[game]]:
+            continue
+        held[game] = GREEDY
+        if 0 <= draw < epsilon:
             choices = 0
             for is_allowed in allowed[game]:
                 choices += is_allowed
-            to_skip = int(draws[game] / epsilon * choices)
+            to_skip = int(draw / epsilon * choices)
             for action in range(allowed.shape[1]):
                 to_skip -= allowed[game, action]
                 if to_skip < 0:
-                    actions[game] = action
+                    held[game] = action
                     break
 
 
@@ -42,15 +53,22 @@ def draw_dropout(kept: Floats, chance: float, seed: int) -> None:
 
 
 @jit
-def squared_error(values: Floats, outputs: Actions, targets: Floats) -> float:
-    """The mean squared error of each row's chosen value. `values` becomes its gradient."""
-    total = 0.0
-    for row in range(len(values)):
-        error = values[row, outputs[row]] - targets[row]
-        total += error * error
-        for column in range(values.shape[1]):
-            values[row, column] = 2 * error / len(values) if column == outputs[row] else 0
-    return total / len(values)
+def loss_and_slope(
+    values: Floats, chosen: Actions, targets: Floats, is_huber: bool, slope: Floats
+) -> float:
+    """The mean loss of each row's chosen value. `slope` becomes its gradient by the network's
+    outputs, which are the values or else those of a dueling head."""
+    total, (rows, actions) = 0.0, values.shape
+    is_dueling = slope.shape[1] > actions
+    for row in range(rows):
+        error = values[row, chosen[row]] - targets[row]
+        gradient = min(1.0, max(-1.0, error)) if is_huber else 2.0 * error
+        total += gradient * (error - gradient / 2) if is_huber else error * error
+        for action in range(actions):
+            slope[row, action] = gradient / rows * ((action == chosen[row]) - is_dueling / actions)
+        if is_dueling:
+            slope[row, actions] = gradient / rows
+    return float(total / rows)
 
 
 @jit

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Protocol
 
+from plywise.errors import InputError
 from plywise.formats.settings import Config, Values, load_settings
 from plywise.learning.dqn.settings import QSettings
 from plywise.learning.trainer import Budget, Resources, Trainer
@@ -22,17 +23,28 @@ class Task(Protocol):
     def q_task(self) -> QTask: ...
 
 
+def on_one_core(name: str, new_world: Callable[[Any], Any]) -> Callable[[Any, int], Any]:
+    def world(settings: QSettings, workers: int) -> Any:
+        if workers > 1:
+            raise InputError(f"{name} trains on one core; leave out --workers, or give --seeds")
+        return new_world(settings)
+
+    return world
+
+
 def presets(task: Task) -> Mapping[str, Values]:
     return task.q_task().presets
 
 
 def settings(task: Task, config: Config, overrides: Values) -> QSettings:
-    return load_settings(task.q_task().settings, presets(task), config, overrides)
+    q_task = task.q_task()
+    return load_settings(q_task.settings, q_task.presets, config, overrides)
 
 
 def new_trainer(task: Task, settings: QSettings, resources: Resources) -> Trainer:
     resources.check_local(task.name)
-    world = task.q_task().new_world(settings, resources.workers or 1)
+    q_task = task.q_task()
+    world = q_task.new_world(settings, resources.workers or 1)
     from plywise.learning.dqn.trainer import QTrainer  # Only now, since torch is slow to import.
 
-    return QTrainer(task.name, settings, world, task.q_task().budget)
+    return QTrainer(task.name, settings, world, q_task.budget)

@@ -1,22 +1,33 @@
-"""The update of a small perceptron, in PyTorch.
+"""The update of a small network, in PyTorch.
 
 At these sizes autograd and `torch.optim` cost more than the arithmetic. So the parameters are
 one flat tensor, and the backward pass is written out; a test holds it to autograd's answer.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
-from torch.optim.adam import adam
 
-from plywise.learning.dqn.kernels import draw_dropout, squared_error
-from plywise.learning.dqn.settings import NetworkSettings
-from plywise.planning.qfunction import LEAK, Activation, Floats, split_layers
+from plywise.errors import InputError
+from plywise.learning.dqn.kernels import Actions, draw_dropout, loss_and_slope
+from plywise.learning.dqn.optimizers import OPTIMIZERS
+from plywise.learning.dqn.settings import QSettings
+from plywise.learning.dqn.spread import InputSpread
+from plywise.planning.qfunction import (
+    LEAK,
+    NORM_EPSILON,
+    Activation,
+    Floats,
+    Layout,
+    QFunction,
+    dueled,
+    split_layers,
+)
 
 _aten = torch.ops.aten
 _ACTIVATIONS: Mapping[
@@ -38,60 +49,92 @@ _ACTIVATIONS: Mapping[
 
 class Network:
     def __init__(
-        self, widths: Sequence[int], settings: NetworkSettings, batch: int, rng: np.random.Generator
+        self, settings: QSettings, shape: Sequence[int], actions: int, rng: np.random.Generator
     ) -> None:
-        bounds = np.concatenate([np.full((n + 1) * m, n**-0.5) for n, m in pairwise(widths)])
+        self._settings, self._rng = settings, rng
+        self._layout = layout = Layout.of(settings.network.model_dump())
+        if layout.dueling and len(shape) == 2:
+            raise InputError("network.dueling: this observation has no part that the moves share")
+        self._shapes = shapes = layout.layer_shapes(shape, actions)
+        bounds = np.concatenate([np.full((n + 1) * m, n**-0.5) for n, m in shapes])
         self.parameters: Floats = rng.uniform(-bounds, bounds).astype(np.float32)
         """As `torch.nn.Linear` draws them. The tensors share this memory."""
-        self.moments = np.zeros((2, len(bounds)), np.float32)
-        self.updates = np.zeros((), np.float32)
+        self._spread = InputSpread(shape[-1]) if layout.standardise else None
+        self._inputs = self.q_function(self.parameters).inputs
 
-        flat, self.gradient = torch.from_numpy(self.parameters), torch.zeros(len(bounds))
-        self._layers = split_layers(flat, widths)
+        flat, gradient = torch.from_numpy(self.parameters), torch.zeros(len(bounds))
+        self._layers, self._layer_gradients = (
+            [(layer[:-1], layer[-1]) for layer in split_layers(each, shapes)]
+            for each in (flat, gradient)
+        )
         self._transposed = [weights.T for weights, _ in self._layers]
-        self._layer_gradients = split_layers(self.gradient, widths)
-        mean, square = torch.from_numpy(self.moments)
-        count, unused = torch.from_numpy(self.updates), list[Tensor]()
-        self._adam = [flat], [self.gradient], [mean], [square], unused, [count]
-        self._activate, self._activation_gradient = _ACTIVATIONS[settings.activation]
+        self._optimizer = OPTIMIZERS[settings.optimizer](
+            flat, gradient, shapes, settings.weight_decay
+        )
+        self._activate, self._activation_gradient = _ACTIVATIONS[layout.activation]
 
-        self._dropout, self._rng = settings.dropout, rng
-        self._kept = np.empty(batch * sum(widths[1:-1]), np.float32)
-        parts = torch.split(torch.from_numpy(self._kept), [batch * width for width in widths[1:-1]])
-        self.masks = [part.view(batch, -1) for part in parts] if settings.dropout else []
+        sizes = [settings.batch_size * inputs for inputs, _ in shapes[1:]]
+        self._kept = np.empty(sum(sizes) if settings.network.dropout else 0, np.float32)
+        parts = torch.split(torch.from_numpy(self._kept), sizes) if len(self._kept) else []
+        self.masks = [part.view(settings.batch_size, -1) for part in parts]
 
-    def update(
-        self, inputs: Floats, outputs: NDArray[np.int64], targets: Floats, rate: float
-    ) -> float:
-        """One Adam step on the mean squared error of each row's chosen output. Gives the error."""
+    def q_function(self, parameters: Floats) -> QFunction:
+        """It follows changes in `parameters`, which are these or a copy."""
+        layers = [(layer[:-1], layer[-1]) for layer in split_layers(parameters, self._shapes)]
+        return QFunction(layers, self._layout, self._spread.scaling if self._spread else None)
+
+    def keep_scaling(self) -> None:
+        """For weights that were learned with it."""
+        if self._spread:
+            self._spread.settle()
+
+    def state(self) -> dict[str, NDArray[Any]]:
+        """Views of all but the parameters."""
+        return self._optimizer.state() | (self._spread.state() if self._spread else {})
+
+    def update(self, inputs: Floats, chosen: Actions, targets: Floats, rate: float) -> float:
+        """One step on the loss of each row's chosen action. Gives the loss."""
         if self.masks:
-            draw_dropout(self._kept, self._dropout, int(self._rng.random() * 2**53))
-        seen, activated = [torch.from_numpy(inputs)], []
+            draw_dropout(
+                self._kept, self._settings.network.dropout, int(self._rng.random() * 2**53)
+            )
+        if self._spread:
+            self._spread.add(inputs)
+        seen, hidden = [torch.from_numpy(self._inputs(inputs))], []
         for depth, (weights, biases) in enumerate(self._layers[:-1]):
-            activated.append(self._activate(torch.addmm(biases, seen[-1], weights)))
-            seen.append(activated[-1] * self.masks[depth] if self.masks else activated[-1])
+            sums = torch.addmm(biases, seen[-1], weights)
+            units, *norm = _normalised(sums) if self._layout.layer_norm else (sums,)
+            units = self._activate(units)
+            hidden.append((sums, norm, units))
+            units = units if len(units) == len(inputs) else units.view(len(inputs), -1)
+            seen.append(units * self.masks[depth] if self.masks else units)
         weights, biases = self._layers[-1]
         slope = torch.addmm(biases, seen[-1], weights)
-        loss = squared_error(slope.numpy(), outputs, targets)
+        outputs, is_huber = slope.numpy(), self._settings.loss == "huber"
+        values = dueled(outputs) if self._layout.dueling else outputs
+        loss = loss_and_slope(values, chosen, targets, is_huber, outputs)
 
         for depth in reversed(range(len(self._layers))):
             weight_gradient, bias_gradient = self._layer_gradients[depth]
             torch.mm(seen[depth].t(), slope, out=weight_gradient)
             torch.sum(slope, 0, out=bias_gradient)
             if depth:
-                slope = torch.mm(slope, self._transposed[depth])
+                slope, (sums, norm, units) = torch.mm(slope, self._transposed[depth]), hidden.pop()
                 if self.masks:
                     slope.mul_(self.masks[depth - 1])
-                slope = self._activation_gradient(slope, activated[depth - 1])
-        adam(
-            *self._adam,
-            fused=True,
-            lr=rate,
-            beta1=0.9,
-            beta2=0.999,
-            eps=1e-8,
-            weight_decay=0,
-            amsgrad=False,
-            maximize=False,
-        )
+                slope = self._activation_gradient(slope.view_as(units), units)
+                slope = _norm_gradient(slope, sums, *norm) if norm else slope
+        self._optimizer.step(rate, targets)
         return loss
+
+
+def _normalised(sums: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """And each row's mean and inverse spread."""
+    return torch.native_layer_norm(sums, sums.shape[1:], None, None, NORM_EPSILON)
+
+
+def _norm_gradient(slope: Tensor, sums: Tensor, mean: Tensor, inverse_spread: Tensor) -> Tensor:
+    gradient: Tensor = _aten.native_layer_norm_backward.default(
+        slope, sums, sums.shape[1:], mean, inverse_spread, None, None, [True, False, False]
+    )[0]
+    return gradient

@@ -1,5 +1,6 @@
 """Q-learning on a game for one in the search's protocol, through its Gymnasium adapter."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -8,8 +9,8 @@ from pydantic import Field
 from plywise.envs.oneplayer import OnePlayerEnv
 from plywise.formats.settings import Values
 from plywise.games.twoplayer import Game
-from plywise.learning.dqn.gym import PRESETS, new_world
-from plywise.learning.dqn.method import QTask
+from plywise.learning.dqn.gym import GymWorld, presets_for
+from plywise.learning.dqn.method import QTask, on_one_core
 from plywise.learning.dqn.settings import QSettings
 from plywise.learning.trainer import Budget
 
@@ -20,7 +21,8 @@ class OnePlayerSettings(QSettings):
 
 
 def task(name: str, rules_with: Callable[[Values], Game]) -> QTask:
-    def world(settings: OnePlayerSettings, workers: int) -> object:
-        return new_world(name, partial(OnePlayerEnv, rules_with(settings.game)), settings, workers)
+    def world(settings: OnePlayerSettings) -> GymWorld:
+        return GymWorld(partial(OnePlayerEnv, rules_with(settings.game)), settings.game_seeds())
 
-    return QTask(OnePlayerSettings, PRESETS, world, Budget(minutes=1))
+    presets = presets_for([math.prod(rules_with({}).planes_shape())])
+    return QTask(OnePlayerSettings, presets, on_one_core(name, world), Budget(minutes=1))

@@ -1,4 +1,4 @@
-"""Q-learning on Snake: the default recipe, the classic one, and their world."""
+"""Q-learning on Snake: the recipes and their world."""
 
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -36,6 +36,8 @@ class RewardSettings(Settings):
     move_towards_food: Reward
     move_away_food: Reward
     hunger: Reward
+    win: Reward = 0.0
+    """Added for the meal that fills the board."""
     holes: Reward = 0.0
     cut_off: Reward = 0.0
     """These two are for steps that the rich observation marks so. They warn of rare deaths."""
@@ -73,12 +75,39 @@ PRESETS: Mapping[str, Values] = {
         "epsilon_decay": 300_000,
         "metrics_every": 50_000,
     },
+    "grid": {
+        "observation": Observation.GRID,
+        "rewards": Rewards(0.15, -1, 0, 0, 0)._asdict() | {"win": 0.85},
+        "starving_is_death": True,
+        "network": {"hidden_layers": [128, 64], "layer_norm": True, "dueling": True},
+        "gamma": 0.997,
+        "trace": 0.97,
+        "envs": 256,
+        "replay_size": 16_384,
+        "batch_size": 1024,
+        "update_every": 16_384,
+        "updates": 16,
+        "target_every": 16_384,
+        "optimizer": "soap",
+        "weight_decay": 0.01,
+        "learning_rate": 6e-3,
+        "learning_rate_steps": None,
+        "final_rate_share": 0.01,
+        "averaging": 0.9,
+        "epsilon_start": 0.3,
+        "epsilon_end": 0.002,
+        "epsilon_spread": 100,
+        "epsilon_decay": 100_000,
+        "metrics_every": 100_000,
+    },
     "classic": {**CLASSIC, "observation": Observation.CLASSIC, "rewards": Rewards()._asdict()},
 }
 
 
 class SnakeWorld(Boards):
     """`workers` threads share the observations, which are most of the work on a large board."""
+
+    fingerprint = None
 
     def __init__(self, settings: SnakeSettings, workers: int = 1) -> None:
         self._settings, self._pool = settings, ThreadPoolExecutor(workers)
@@ -98,6 +127,8 @@ class SnakeWorld(Boards):
             fullness = chosen[:, FULLNESS]
             rewards += settings.rewards.holes * chosen[:, HAS_HOLES] * fullness**LATE
             rewards += settings.rewards.cut_off * chosen[:, IS_CUT_OFF] * (1 - fullness)
+        if settings.rewards.win:
+            rewards[terminated & self.won] += settings.rewards.win
         if settings.starving_is_death:
             rewards[truncated], terminated = settings.rewards.die, terminated | truncated
         return rewards, terminated, truncated

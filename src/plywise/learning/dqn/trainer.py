@@ -13,6 +13,7 @@ import torch
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from plywise.formats.checkpoint import Checkpoint
+from plywise.formats.qtable import FINGERPRINT, marked
 from plywise.formats.weights import Weights
 from plywise.learning.dqn.learner import Learner, World
 from plywise.learning.dqn.settings import QSettings
@@ -32,6 +33,10 @@ FIGURES = {
 
 
 class TrainingWorld(World, Protocol):
+    @property
+    def fingerprint(self) -> str | None:
+        """For a game whose weights mean nothing in another of the same name and shape."""
+
     def score(self, game: int, reward: float) -> float:
         """Of the episode that has just ended, with that total reward."""
 
@@ -73,9 +78,11 @@ class QTrainer:
         learner, sums = self.learner, self._sums
         goal = self.episodes + (progress.episodes_left or 2**62)
         deadline, is_due = time.perf_counter() + SECONDS_PER_ADVANCE, False
+        follows = progress.seconds_left is not None or not learner.settings.learning_rate_steps
+        last_step = self.steps + (progress.steps_left or 2**62)
         with torch.inference_mode():
             while learner.episodes < goal and not is_due and time.perf_counter() < deadline:
-                is_due = self._play_round()
+                is_due = self._play_round(progress.used * follows) or self.steps >= last_step
         self.episodes = min(learner.episodes, goal)
         if not (is_due or self.episodes == goal):
             return None
@@ -87,11 +94,11 @@ class QTrainer:
         sums.update(dict.fromkeys(sums, 0.0))
         return row | {"epsilon": learner.epsilon}
 
-    def _play_round(self) -> bool:
+    def _play_round(self, budget_used: float) -> bool:
         """Gives whether a row of metrics is due."""
         learner, sums, envs = self.learner, self._sums, self.learner.settings.envs
         before = learner.episodes
-        rewards, loss = learner.play_round()
+        rewards, loss = learner.play_round(budget_used)
         self._rewards += rewards
         sums["steps"] += envs
         if loss is not None:
@@ -131,13 +138,15 @@ class QTrainer:
     def start_from(self, weights: Weights) -> None:
         learner = self.learner
         for q in (learner.online, learner.target, learner.average):
-            if q.as_arrays().keys() != weights.arrays.keys():
+            if q.as_arrays().keys() != weights.arrays.keys() - {FINGERPRINT}:
                 raise ValueError("they have other layers")
             Checkpoint(weights.arrays, {}).copy_into(q.as_arrays())
+        learner.network.keep_scaling()
 
     def weights(self) -> Weights:
         config = self.learner.settings.model_dump(mode="json")
-        return Weights(self.game, config, self.learner.policy().as_arrays())
+        weights = Weights(self.game, config, self.learner.policy().as_arrays())
+        return marked(weights, self.world.fingerprint) if self.world.fingerprint else weights
 
     def check_health(self) -> None:
         with np.errstate(all="ignore"):

@@ -17,22 +17,28 @@ LOSSES_IN_A_ROW = 2
 """Dask gives a job up only after it has killed several workers."""
 
 
+def connect(address: str) -> Any:
+    if not find_spec("distributed"):
+        raise PlywiseError("Dask is not installed: pip install 'plywise[cluster]'")
+    from distributed import Client
+
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise PlywiseError(f"{address}: cannot reach a Dask scheduler ({error})") from error
+
+
 class Cluster:
     """One job for each of the cluster's threads, or `limit` jobs. Workers may come and go."""
 
     def __init__(self, address: str, limit: int | None) -> None:
-        if not find_spec("distributed"):
-            raise PlywiseError("Dask is not installed: pip install 'plywise[cluster]'")
+        self._client = connect(address)
         import distributed
 
         self._dask: Any = distributed
         self._address, self._limit = address, limit
         self._jobs: dict[Any, Job] = {}
         self._losses, self._had_workers = 0, True
-        try:
-            self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise PlywiseError(f"{address}: cannot reach a Dask scheduler ({error})") from error
 
     def idle(self) -> int:
         with self._reporting_a_lost_scheduler():

@@ -15,6 +15,7 @@ from plywise.learning.selfplay.muon import Muon
 from plywise.learning.selfplay.network import TorchNetwork
 from plywise.learning.selfplay.replay import Batch
 from plywise.learning.selfplay.settings import LearnerSettings
+from plywise.learning.soap import Soap
 from plywise.learning.state import Part, load_arrays, to_arrays
 
 WARM_UP_STEPS = 30
@@ -48,8 +49,9 @@ class Learner:
                 torch.optim.AdamW(named.values(), betas=(0.9, 0.99), weight_decay=0, fused=True)
             ]
         rest = [parameter for name, parameter in named.items() if name not in inner]
+        is_muon = self.settings.optimizer == "muon"
         return [
-            Muon(inner.values(), decay, self._dtype),
+            Muon(inner.values(), decay, self._dtype) if is_muon else Soap(inner.values(), decay),
             torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0, fused=True),
         ]
 

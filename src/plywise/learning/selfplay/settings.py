@@ -75,7 +75,7 @@ class LearnerSettings(Settings):
     """Samples drawn for each position that is added."""
     window: int = Field(default=400_000, ge=1, le=10_000_000)
     """The most positions to draw from. Fewer are kept early on, while play changes quickly."""
-    optimizer: Literal["muon", "sgd", "adam"] = "muon"
+    optimizer: Literal["muon", "soap", "sgd", "adam"] = "muon"
     rate: float = Field(default=0.008, gt=0, le=1)
     """The learning rate at first. It halves by step 3,000, and goes on falling as 1/√steps."""
     annealing: float = Field(default=0.0, ge=0, le=1)

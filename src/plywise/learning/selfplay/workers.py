@@ -1,17 +1,13 @@
 """Where the games are played on this machine: in this process, or on other cores."""
 
-import os
 import pickle
-import signal
-import subprocess
-import sys
 from collections import deque
 from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from typing import Any, Protocol
 
 from plywise.errors import PlywiseError
+from plywise.learning.processes import Process
 from plywise.learning.selfplay.games import play_by_moves, play_games
 from plywise.learning.selfplay.job import Harvest, Job
 
@@ -60,16 +56,16 @@ class Processes:
 
     def __init__(self, count: int) -> None:
         self._count, self._losses = count, 0
-        self._free: deque[_Process] = deque()
-        self._busy: deque[tuple[_Process, Job, Future[Any]]] = deque()
+        self._free: deque[Process] = deque()
+        self._busy: deque[tuple[Process, Job, Future[Any]]] = deque()
         self._waiters = ThreadPoolExecutor(count)
 
     def idle(self) -> int:
         return self._count - len(self._busy)
 
     def submit(self, job: Job) -> None:
-        message = pickle.dumps(job)
-        worker = self._free.popleft() if self._free else _Process()
+        message = pickle.dumps((play_games, job))
+        worker = self._free.popleft() if self._free else Process()
         self._busy.append((worker, job, self._waiters.submit(worker.ask, message)))
 
     def poll(self) -> tuple[Job, Harvest | None] | None:
@@ -95,48 +91,3 @@ class Processes:
         for worker in [*self._free, *(worker for worker, *_ in self._busy)]:
             worker.stop()
         self._waiters.shutdown()
-
-
-class _Process:
-    """Not one of `multiprocessing`'s, which would run the user's script again as it starts."""
-
-    def __init__(self) -> None:
-        program = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as w; w.serve()"
-        self._child: Any = subprocess.Popen(
-            [sys.executable, "-c", program, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is the learner's to handle.
-        )
-
-    @property
-    def status(self) -> int | None:
-        return self._child.returncode  # type: ignore[no-any-return]
-
-    def ask(self, message: bytes) -> Harvest | Exception | None:
-        """None if the process has died."""
-        with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
-            self._child.stdin.write(message)
-            self._child.stdin.flush()
-            return pickle.load(self._child.stdout)  # type: ignore[no-any-return]
-        return None
-
-    def stop(self) -> None:
-        with suppress(OSError), self._child:
-            self._child.kill()
-
-
-def serve() -> None:
-    """Play the jobs on standard input until the learner hangs up."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends it to this process too.
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # For whatever the rules may print.
-    with suppress(EOFError, BrokenPipeError), replies:
-        while True:
-            job = pickle.load(sys.stdin.buffer)
-            try:
-                result: Harvest | Exception = play_games(job)
-            except Exception as error:
-                result = error
-            pickle.dump(result, replies)
-            replies.flush()

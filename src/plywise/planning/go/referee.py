@@ -63,16 +63,17 @@ class Referee:
         held = np.bincount(chain, owners * (1 - 2 * stones))[chain] / np.bincount(chain)[chain]
         return count(position, (stones != EMPTY) & (held < -DEAD))
 
-    def between_people(self, position: Position, lifts: bool = False) -> Position:
+    def between_people(self, position: Position, is_last_word: bool = False) -> Position:
         """The position as people play it: if both now pass, the dead stones come off.
 
-        With `lifts` they are off already, for rollouts, in which they would come back to life.
+        If the referee has the last word, nothing but a pass is left where every point is settled.
         """
-        is_finished = (abs(self.expected_owners(position)) > SETTLED).mean() >= NEARLY_ALL
-        if not (is_finished or position.state[board.PASSES]):
+        is_settled = abs(self.expected_owners(position)) > SETTLED
+        if is_settled.mean() < NEARLY_ALL and not position.state[board.PASSES]:
             return position
-        final = self.count(position)
-        return with_agreed_lead(position, final.lead, final.dead & lifts & is_finished)
+        return with_agreed_lead(
+            position, self.count(position).lead, is_last_word and bool(is_settled.all())
+        )
 
     def lead(self, position: Position, line: Sequence[Edge] = ()) -> float:
         """Black's expected lead in points. Along a searched line, each position counts by the

@@ -32,7 +32,7 @@ def policy_iteration(
     model: Model, policy: Indices, iterations: Iterations
 ) -> tuple[Floats, Indices]:
     """The best policy and its values. At γ = 1, `policy` must end."""
-    evaluate, values, tried = _Evaluator(model), np.zeros(len(policy)), set()
+    evaluate, values, tried = Evaluator(model), np.zeros(len(policy)), set()
     while (mark := blake2b(policy.data).digest()) not in tried:
         tried.add(mark)
         iterations.spend()
@@ -54,7 +54,7 @@ def _improved(model: Model, policy: Indices, values: Floats) -> Indices:
     return policy
 
 
-class _Evaluator:
+class Evaluator:
     """Solves (I − γP)V = r for a policy, to the last digit.
 
     Where states mix quickly, a Krylov method needs few steps and a factorisation fills up. On
@@ -67,7 +67,7 @@ class _Evaluator:
 
     def __call__(self, policy: Indices, values: Floats) -> Floats:
         live = ~self.model.ends
-        solve = self._solver(self._system(policy))
+        solve = self.solver(self.system(policy))
         values, previous = values.copy(), np.inf
         for _ in range(REFINEMENTS):
             residuals = advantages(self.model, values)[0][policy[live]]
@@ -84,7 +84,7 @@ class _Evaluator:
             previous = size
         return values
 
-    def _system(self, policy: Indices) -> csr_array:
+    def system(self, policy: Indices) -> csr_array:
         model, live = self.model, np.flatnonzero(~self.model.ends)
         steps = matrix(model)[policy]
         moves = steps - diags_array(steps.diagonal())
@@ -94,7 +94,7 @@ class _Evaluator:
         diagonal *= 1 + 4 * EPSILON
         return (diags_array(diagonal) - model.gamma * moves).tocsr()[live][:, live]
 
-    def _solver(self, system: csr_array) -> Callable[[Floats], Floats]:
+    def solver(self, system: csr_array) -> Callable[[Floats], Floats]:
         from scipy.sparse.linalg import lgmres, splu  # Slow to import, and seldom needed.
 
         factors = None

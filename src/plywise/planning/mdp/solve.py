@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from plywise.errors import InputError
 from plywise.planning.mdp.auto import auto
+from plywise.planning.mdp.average import best_average
 from plywise.planning.mdp.bellman import Backup, backup
 from plywise.planning.mdp.bounds import prove
 from plywise.planning.mdp.checks import Transitions, checked_model
-from plywise.planning.mdp.faults import Iterations
+from plywise.planning.mdp.faults import ConvergenceError, Iterations
+from plywise.planning.mdp.horizon import backward_induction
 from plywise.planning.mdp.model import Floats, Mask, Model
 from plywise.planning.mdp.policy_iteration import first_policy, policy_iteration
 from plywise.planning.mdp.tolerance import check_tolerance, tolerance_for
@@ -31,11 +33,14 @@ class Method(StrEnum):
 @dataclass(frozen=True, eq=False)
 class Solution:
     values: Floats
-    """(S,): the best expected return. At γ = 1, −inf where no policy is sure to stop paying."""
+    """(S,): the best expected return. At γ = 1, −inf where no policy is sure to stop paying.
+
+    With a horizon it is (horizon + 1, S), from step 0. For the average it is the bias.
+    """
     policy: NDArray[np.intp]
     """(S,): a best action, or NO_ACTION where the value is −inf.
 
-    At γ = 1 it ends, unless staying in a free cycle is worth more.
+    At γ = 1 it ends, unless staying in a free cycle is worth more. With a horizon, (horizon, S).
     """
     iterations: int
     """Sweeps made, and policies solved for."""
@@ -43,6 +48,8 @@ class Solution:
     """No finite value is further than this from the true one, rounding included."""
     ends: Mask
     """(S,): the absorbing states with zero reward."""
+    gain: Floats | None = None
+    """(S,): for the average, the best reward per step in the long run. The bound is on this."""
 
 
 def solve_mdp(
@@ -53,6 +60,8 @@ def solve_mdp(
     *,
     method: str = Method.AUTO,
     max_iterations: int = MAX_ITERATIONS,
+    horizon: int | None = None,
+    average: bool = False,
 ) -> Solution:
     """The optimal values and policy of a Markov decision process, for any γ from 0 to 1.
 
@@ -60,15 +69,38 @@ def solve_mdp(
     (S, A, S), or sparse (S·A, S) with the row `s * A + a`. A `tolerance` is absolute; the default
     is 1e-6 for values of usual sizes, and follows those that are tiny or huge.
 
+    With a `horizon`, only that many steps count. With `average`, the reward per step does.
+
     Raises `InputError` for a model that has no answer, and `ConvergenceError` for an answer that
     cannot be proved to be within `tolerance`.
     """
     if method not in list(Method):
         raise InputError(f"the method must be one of {', '.join(Method)}, not {method!r}")
     check_tolerance(tolerance)
-    return solve_model(
-        checked_model(transitions, rewards, gamma), tolerance, method, max_iterations
-    )
+    model = checked_model(transitions, rewards, gamma)
+    if horizon is None and not average:
+        return solve_model(model, tolerance, method, max_iterations)
+    if average and (horizon is not None or gamma != 1):
+        raise InputError("the average reward has no horizon and no discount")
+    if method != Method.AUTO:
+        raise InputError(f"a horizon or the average takes no method but {Method.AUTO}")
+    if horizon is not None:
+        solution = Solution(*backward_induction(model, horizon), model.ends)
+    else:
+        solution = _average(model, tolerance, Iterations(max_iterations))
+    limit = tolerance_for(tolerance, model, np.atleast_2d(solution.values)[0]).limit
+    if not solution.error_bound <= limit:
+        raise ConvergenceError(
+            "double precision can vouch for this answer only to within "
+            f"{solution.error_bound:.2g}, not {limit:g}; raise the tolerance"
+        )
+    return solution
+
+
+def _average(model: Model, tolerance: float | None, iterations: Iterations) -> Solution:
+    gain, bias, rows, bound = best_average(model, tolerance_for(tolerance, model).aim, iterations)
+    actions = (rows - model.first_row[:-1]).astype(np.intp)
+    return Solution(bias + 0.0, actions, iterations.count, bound, model.ends, gain + 0.0)
 
 
 def solve_model(

@@ -55,4 +55,4 @@ def bellman_terms(
 
 
 def _finite(value: float) -> float | None:
-    return None if value == -np.inf else value
+    return value if np.isfinite(value) else None

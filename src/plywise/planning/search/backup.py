@@ -43,7 +43,8 @@ def back_up(forest: Forest, rule: Rule, leaf: Any, pending: int) -> None:
         node.pending -= pending
         if node.parent == NONE:
             seen = edge.total / edge.visits if rule.lookahead else own
-            tree.low, tree.high = min(tree.low, seen), max(tree.high, seen)
+            first = seen if rule.lookahead else node.value  # One sure move has no range alone.
+            tree.low, tree.high = min(tree.low, seen, first), max(tree.high, seen, first)
         elif node.player == CHANCE:
             expectation(node, edges, returns, gain)
             _replace(edges[node.via].visits, returns[node.via], gain, rule)
