@@ -44,10 +44,6 @@ class Learner:
         if self.settings.optimizer == "sgd":
             return [torch.optim.SGD(named.values(), momentum=0.9, weight_decay=decay)]
         inner = {n: p for n, p in named.items() if p.dim() == 2 and "outputs" not in n}
-        if self.settings.optimizer == "adam":
-            return [
-                torch.optim.AdamW(named.values(), betas=(0.9, 0.99), weight_decay=0, fused=True)
-            ]
         rest = [parameter for name, parameter in named.items() if name not in inner]
         is_muon = self.settings.optimizer == "muon"
         return [

@@ -75,7 +75,7 @@ class LearnerSettings(Settings):
     """Samples drawn for each position that is added."""
     window: int = Field(default=400_000, ge=1, le=10_000_000)
     """The most positions to draw from. Fewer are kept early on, while play changes quickly."""
-    optimizer: Literal["muon", "soap", "sgd", "adam"] = "muon"
+    optimizer: Literal["muon", "soap", "sgd"] = "muon"
     rate: float = Field(default=0.008, gt=0, le=1)
     """The learning rate at first. It halves by step 3,000, and goes on falling as 1/√steps."""
     annealing: float = Field(default=0.0, ge=0, le=1)
@@ -157,7 +157,7 @@ def _suits_dense(game: Game) -> bool:
 
 def _for_one(game: Game) -> Values:
     found, (planes, rows, columns) = survey(GameKey(game)), game.planes_shape()
-    dense = {"dense": True, "blocks": 1, "channels": 256}
+    dense = {"dense": True, "blocks": 1, "channels": 192}
     return {
         "games_at_once": max(16, min(256, 2**14 // game.num_actions())),
         "network": found._asdict()
@@ -166,8 +166,10 @@ def _for_one(game: Game) -> Values:
         "learner": {
             "batch": 1024,
             "reuse": 1.0,
-            "optimizer": "adam",
-            "rate": 0.002,
+            "optimizer": "soap",
+            "rate": 0.004,
+            "weight_decay": 0.01,
+            "trace": 0.7,
             "annealing": 0.98,
             "averaging": 0.002,
         },
