@@ -19,18 +19,18 @@ from plywise.views.animation import Frame
 
 REPLAY_NUMBERS = 2**24
 PICTURES: Values = {
-    "network": {"hidden_layers": [128], "layer_norm": True, "dueling": True, "standardise": True},
-    "trace": 0.7,
+    "network": {**TUNED["network"], "hidden_layers": [128], "filters": 8},
     "envs": 64,
     "replay_size": 2048,
     "batch_size": 512,
     "update_every": 2048,
     "updates": 4,
     "target_every": 2048,
+    "learning_rate": 4e-3,
     "learning_rate_steps": None,
-    "epsilon_end": 0.1,
+    "epsilon_end": 0.07,
     "epsilon_spread": 30,
-    "epsilon_hold": 0,
+    "epsilon_hold": 0.3,
     "epsilon_decay": 50_000,
     "metrics_every": 10_000,
 }

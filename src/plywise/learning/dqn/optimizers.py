@@ -58,7 +58,7 @@ class Soap:
         self._mean_square += (1 - soap.SQUARES_MOMENTUM) * (square - self._mean_square)
         for layer in self._layers[:-1]:
             soap.descend(*layer, rate, self._decay)
-        soap.descend(*self._layers[-1], rate * LAST * float(self._mean_square) ** 0.5, 0)
+        soap.descend(*self._layers[-1], rate * float(self._mean_square) ** 0.5, 0)
 
     def state(self) -> dict[str, NDArray[Any]]:
         return {"soap.mean_square": self._mean_square} | {
@@ -68,7 +68,6 @@ class Soap:
         }
 
 
-LAST = 1.0
 OPTIMIZERS: Mapping[str, Callable[[Tensor, Tensor, Shapes, float], Adam | Soap]] = {
     "adam": Adam,
     "soap": Soap,

@@ -16,7 +16,7 @@ from plywise.games.snake.boards import Flags
 from plywise.games.snake.features import FULLNESS, HAS_HOLES, IS_CUT_OFF
 from plywise.games.snake.rules import MAX_SIZE, MIN_SIZE
 from plywise.learning.dqn.method import QTask
-from plywise.learning.dqn.settings import CLASSIC, QSettings
+from plywise.learning.dqn.settings import CLASSIC, TUNED, QSettings
 from plywise.learning.trainer import Budget
 from plywise.planning.qfunction import QFunction
 from plywise.planning.snake import QAgent
@@ -57,18 +57,19 @@ PRESETS: Mapping[str, Values] = {
         "rewards": Rewards(0.1, -6, -0.005, 0, 0, hunger=-0.04)._asdict()
         | {"holes": -0.1, "cut_off": -0.5},
         "starving_is_death": True,
-        "network": {"hidden_layers": [128, 48]},
+        "network": {"hidden_layers": [128, 48], "layer_norm": True},
         "gamma": 0.997,
         "trace": 0.975,
         "envs": 128,
         "replay_size": 16_384,
         "batch_size": 512,
         "update_every": 16_384,
-        "updates": 48,
+        "updates": 32,
         "target_every": 16_384,
-        "learning_rate": 2e-3,
+        "optimizer": "soap",
+        "learning_rate": 4e-3,
         "learning_rate_steps": 10_000_000,
-        "averaging": 0.98,
+        "averaging": 0.95,
         "epsilon_start": 0.3,
         "epsilon_end": 0.05,
         "epsilon_spread": 12,
@@ -77,11 +78,11 @@ PRESETS: Mapping[str, Values] = {
     },
     "grid": {
         "observation": Observation.GRID,
-        "rewards": Rewards(0.15, -1, 0, 0, 0)._asdict() | {"win": 0.85},
+        "rewards": Rewards(0.06, -1, 0, 0, 0)._asdict() | {"win": 1.0},
         "starving_is_death": True,
-        "network": {"hidden_layers": [128, 64], "layer_norm": True, "dueling": True},
-        "gamma": 0.997,
-        "trace": 0.97,
+        "network": {**TUNED["network"], "hidden_layers": [160, 80]},
+        "gamma": 0.995,
+        "trace": 0.95,
         "envs": 256,
         "replay_size": 16_384,
         "batch_size": 1024,
@@ -95,7 +96,7 @@ PRESETS: Mapping[str, Values] = {
         "final_rate_share": 0.01,
         "averaging": 0.9,
         "epsilon_start": 0.3,
-        "epsilon_end": 0.002,
+        "epsilon_end": 0.003,
         "epsilon_spread": 100,
         "epsilon_decay": 100_000,
         "metrics_every": 100_000,
