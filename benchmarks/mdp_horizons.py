@@ -5,6 +5,7 @@ The peers' set-up is free. QuantEcon has no average reward, and pymdptoolbox's n
 
 from timing import side_by_side  # isort: skip
 
+import warnings
 from contextlib import redirect_stdout
 from functools import partial
 from unittest.mock import patch
@@ -81,6 +82,7 @@ def average(name, model):
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "infinite horizon")
     MODELS = {"random": random_model(100_000), "inventory": inventory()}
     MODELS["large inventory"] = inventory(2000, 60, 20)
     for each in MODELS.items():

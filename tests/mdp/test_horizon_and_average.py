@@ -138,3 +138,19 @@ def test_a_table_of_costs_is_answered_in_costs(plywise, tmp_path):
 def test_frozen_lake_within_its_time_limit(plywise):
     (row,) = plywise("solve", "gym:FrozenLake-v1", "--horizon", 100, "--json").rows
     assert row["values"][0][0] == pytest.approx(0.7442, abs=1e-4)
+
+
+def test_a_large_model_with_tied_actions_and_repeated_targets_has_its_chains_gain():
+    rng, size = np.random.default_rng(1), 3000
+    targets = rng.integers(size, size=(size, 6))
+    targets[:, 1] = targets[:, 0]
+    starts = np.arange(0, 2 * targets.size + 1, 6)
+    twice = csr_array(
+        (np.full(2 * targets.size, 1 / 6), targets.repeat(2, axis=0).ravel(), starts),
+        (2 * size, size),
+    )
+    rewards, mass = rng.random(size), np.full(size, 1 / size)
+    for _ in range(200):
+        mass = mass @ twice[::2]
+    found = solve_mdp(twice, np.c_[rewards, rewards], 1.0, average=True)
+    assert found.gain == pytest.approx(mass @ rewards, abs=1e-8)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from plywise.planning.mdp.bellman import best_rows
 from plywise.planning.mdp.faults import ConvergenceError, Iterations
-from plywise.planning.mdp.horizon import look_ahead
+from plywise.planning.mdp.horizon import Leaders, look_ahead
 from plywise.planning.mdp.model import MISSING, Floats, Indices, Model, matrix, owners
 from plywise.planning.mdp.policy_iteration import Evaluator
 
@@ -36,39 +36,35 @@ def best_average(model: Model, tolerance: float, iterations: Iterations) -> Aver
     """Relative value iteration, which is quick if the states mix well; else policy iteration."""
     model = model._replace(ends=np.zeros_like(model.ends))
     count = len(model.ends)
-    values, swept, actions = np.zeros(count), np.empty(count), np.empty(count, np.intp)
-    spreads = [np.inf] * CHECK_EVERY
+    values, swept = np.zeros(count), np.empty(count)
+    spreads, leaders, drift = [np.inf] * CHECK_EVERY, Leaders.of(model), 0.0
     while True:
         iterations.spend()
-        least, greatest, _ = look_ahead(model, values, swept, actions)
-        spreads.append(greatest - least)
-        if (
-            spreads[-1] <= tolerance / 8
-            or spreads[-1] > LEAST_SHRINKING * spreads[-1 - CHECK_EVERY]
-        ):
+        least, greatest, size = look_ahead(model, values, swept, leaders, drift)
+        spreads.append(spread := greatest - least)
+        policy = (model.first_row[:-1] + leaders.actions).astype(np.uint32)
+        # A tie may hide a better bias. Sweeping on tells a true one from two rows that are close.
+        if spread <= tolerance / 8 and leaders.until.min() > drift + 8 * spread:
+            if (mean := _long_run_mean(model, policy, values, tolerance)) is not None:
+                return Average(
+                    np.full(count, (least + greatest) / 2), values - mean, policy, spread
+                )
+            break
+        if spread <= TIE * size or spread > LEAST_SHRINKING * spreads[-1 - CHECK_EVERY]:
             break
         values += DAMPING * (swept - values - least)
-    policy = (model.first_row[:-1] + actions).astype(np.uint32)
-    if (
-        spreads[-1] <= tolerance
-        and (bias := _as_bias(model, policy, values, swept, tolerance)) is not None
-    ):
-        return Average(np.full(count, (least + greatest) / 2), bias, policy, spreads[-1])
+        drift += spread + 8 * model.rounding * (size + drift)
     return _policy_iteration(model, policy, iterations)
 
 
-def _as_bias(
-    model: Model, policy: Indices, values: Floats, swept: Floats, tolerance: float
+def _long_run_mean(
+    model: Model, policy: Indices, values: Floats, tolerance: float
 ) -> Floats | None:
-    """Relative values, less their mean in the long run. None if a tie may hide a better bias."""
-    steps = matrix(model)
-    worths = model.rewards + steps @ values
-    if (worths >= np.repeat(swept, np.diff(model.first_row)) - tolerance).sum() > len(values):
-        return None
-    steps, mean = steps[policy], values
+    """None if the states mix too slowly."""
+    steps, mean = matrix(model)[policy], values
     for _ in range(4 * FLOWS):
         if np.ptp(mean := mean + DAMPING * (steps @ mean - mean)) <= tolerance:
-            return np.asarray(values - mean)
+            return np.asarray(mean)
     return None
 
 
@@ -103,6 +99,7 @@ class _Chain:
 
     def __init__(self, model: Model, policy: Indices) -> None:
         self._steps = matrix(model)[policy]
+        self._steps.sum_duplicates()  # SciPy's search for components may never end on those.
         self._hubs = _hubs(self._steps)
         self._live = np.flatnonzero(~self._hubs)
         evaluator = Evaluator(model._replace(ends=self._hubs))
