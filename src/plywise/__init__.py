@@ -3,11 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from plywise.chance import CHANCE
+
 if TYPE_CHECKING:
     from plywise.api import evaluate, load, make, play, resume, train
-
-CHANCE = -1
-"""What a game's `to_play` returns when dice or the like are next."""
 
 __all__ = ["CHANCE", "evaluate", "load", "make", "play", "resume", "train"]
 

@@ -41,7 +41,10 @@ def test_shipped_weights_answer_as_they_did(file):
 
 @pytest.mark.parametrize(
     ("game", "moves", "best"),
-    [("tictactoe.py:TicTacToe", "a1,b1,a2,b2", "a3"), ("mancala.py:Mancala", "", "3")],
+    [
+        ("tictactoe.py:TicTacToe", "a1,b1,a2,b2", "a3"),
+        ("mancala.py:Mancala", "5513142231644342355616133626415251", "1"),
+    ],
 )
 def test_an_example_game_is_checked_solved_and_learned(plywise, tmp_path, game, moves, best):
     game, run = f"{HERE / '0.1' / 'examples' / game}", tmp_path / "run"

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from plywise.learning.dqn.method import QTask
 
 NAME = "snake"
-SHIPPED = {"best": "snake", "classic": "snake-classic"}
+SHIPPED = {"best": "snake", "grid": "snake-grid", "classic": "snake-classic"}
 ROLLOUT, SIMULATIONS = "rollout", 100
 AGENTS = (*SHIPPED, *YARDSTICKS, ROLLOUT)
 DEFAULT_SIZE = 10

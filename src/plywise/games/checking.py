@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.errors import InputError
 from plywise.games.callouts import buffers_for
 from plywise.games.compiling import compiled, probe

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.compiled.binding import generic
 from plywise.compiled.scramble import below, scramble
 from plywise.games.compiling import as_reward

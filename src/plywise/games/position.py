@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.errors import InputError
 from plywise.games.setup import GameKey
 from plywise.games.twoplayer import (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.compiled.scramble import below
 from plywise.games.snake import rules
 from plywise.games.snake.boards import Boards

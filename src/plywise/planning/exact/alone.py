@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.errors import InputError
 from plywise.planning.exact.table import ENDED, FOUND, Table
 from plywise.planning.mdp import ModelError

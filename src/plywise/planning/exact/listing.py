@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.compiled.binding import generic
 from plywise.compiled.bits import wide
 from plywise.errors import PlywiseError

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.compiled import jit
 from plywise.compiled.bits import wide
 from plywise.planning.exact.table import ENDED, Indices, Table, kernel, steps_of

@@ -37,7 +37,7 @@ class Solution:
 
     With a horizon it is (horizon + 1, S), from step 0. For the average it is the bias.
     """
-    policy: NDArray[np.intp]
+    policy: NDArray[np.signedinteger]
     """(S,): a best action, or NO_ACTION where the value is −inf.
 
     At γ = 1 it ends, unless staying in a free cycle is worth more. With a horizon, (horizon, S).

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.games.position import Position, step_name
 from plywise.games.twoplayer import Planes, for_each_player
 from plywise.planning.search.evaluators import Evaluator

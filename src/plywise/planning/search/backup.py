@@ -5,7 +5,7 @@ A `gain` has a number for each player. Where one number says it all, it is the f
 
 from typing import Any
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.planning.search.chance import expectation
 from plywise.planning.search.rule import Rule
 from plywise.planning.search.tree import NONE, REWARD, Forest, Reals, Records, kernel

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.planning.search.backup import best_value
 from plywise.planning.search.chance import expectation
 from plywise.planning.search.gumbel import (

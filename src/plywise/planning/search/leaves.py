@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.compiled.binding import generic
 from plywise.compiled.scramble import scramble
 from plywise.games.compiling import as_reward

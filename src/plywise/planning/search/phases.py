@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.compiled.binding import generic
 from plywise.games.compiling import as_reward
 from plywise.games.playout import list_payoffs

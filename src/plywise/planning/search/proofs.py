@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.compiled.binding import generic
 from plywise.games.playout import list_payoffs
 from plywise.planning.search.rule import Rule

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from plywise import CHANCE
+from plywise.chance import CHANCE
 from plywise.compiled.binding import pin
 from plywise.errors import InputError
 from plywise.games.compiling import compiled

@@ -1,0 +1,45 @@
+pieces:
+- '#'
+- '##'
+- '###'
+- '####'
+- '#####'
+- '##/##'
+- '###/###'
+- '###/###/###'
+- '##/#.'
+- '###/#../#..'
+- '###/#..'
+- '###/.#.'
+- .##/##.
+- '#./.#'
+- '#../.#./..#'
+points:
+  per_cell: 1
+  per_clear:
+  - 10
+  - 20
+  - 60
+  - 120
+  - 200
+  - 300
+  empty_board: 300
+  combo_moves: 3
+goal: survive
+seed: 0
+hidden_layers:
+- 8
+- 8
+hands_per_episode: 8
+exploration: 0.15
+tilt: 0.4
+gamma: 0.95
+baseline: 0.02
+rarity: 0.8
+replay_size: 1000000
+recent: 0.35
+batch_size: 32
+reuse: 5.0
+learning_rate: 0.003
+weight_decay: 0.05
+averaging: 0.995
