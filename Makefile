@@ -4,10 +4,13 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # One thread each, since the test processes share the cores.
 pytest = OMP_NUM_THREADS=1 $(1)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test lint check-install check-lowest bench-install
+EXAMPLES := tictactoe.py:TicTacToe mancala.py:Mancala othello.py:Othello pig.py:Pig race.py:Race \
+	twenty48.py:Twenty48
+
+.PHONY: run test lint check-install check-lowest check-firefox bench-install
 
 run: .venv/run.installed
-	$(BIN)/plywise studio
+	$(BIN)/plywise studio $(addprefix --game examples/,$(EXAMPLES))
 
 test: .venv/dev.installed
 	$(call pytest,$(BIN))
@@ -17,6 +20,7 @@ lint: .venv/dev.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
 
 check-install: .venv/dev.installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest tests/install/check_install.py
@@ -27,6 +31,11 @@ check-lowest:
 	$(PYTHON) tests/install/lowest_versions.py > build/lowest/constraints.txt
 	build/lowest/bin/python -m pip install --quiet --constraint build/lowest/constraints.txt ".[dev]"
 	$(call pytest,build/lowest/bin)
+
+# The pages in the system's own Firefox. Later Playwrights send it a command that it lacks.
+check-firefox: .venv/dev.installed
+	$(BIN)/python -m pip install --quiet --upgrade --target build/firefox "playwright==1.60.*"
+	PYTHONPATH=build/firefox PLYWISE_BROWSER=firefox $(BIN)/pytest tests/studio/test_pages.py
 
 bench-install: .venv/bench.installed
 

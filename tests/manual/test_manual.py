@@ -31,7 +31,13 @@ def shortened(line):
     """The command with a budget of a moment."""
     _, verb, *rest = shlex.split(SEEDS.sub("--seeds 1", BUDGETS.sub("", line)), comments=True)
     if verb in ("train", "resume"):
-        rest += ["--minutes", 0.001, "--workers", 1]
+        rest += [
+            *(["--episodes", 5] if "--seeds" in rest else ["--minutes", 0.001]),
+            "--workers",
+            1,
+        ]
+    if verb == "play" and rest[0].startswith("gym:"):
+        rest += ["--max-moves", 30]
     if verb == "eval":
         rest += ["--games", 2, "--max-moves", 30]
     if verb in ("solve", "play", "eval") and issubclass(
@@ -64,8 +70,9 @@ def test_the_commands_succeed(page, plywise, monkeypatch):
 @pytest.mark.usefixtures("in_a_clone")
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
 def test_the_python_runs(page):
+    names = {"__name__": "__main__"}
     for block in blocks(page, "python"):
-        exec(compile(block, page, "exec"), {"__name__": "__main__"})
+        exec(compile(block, page, "exec"), names)
 
 
 @pytest.mark.parametrize(

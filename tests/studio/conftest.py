@@ -4,12 +4,17 @@ from contextlib import closing
 
 import httpx
 import pytest
-from studio.serving import running_studio
+from playwright.sync_api import sync_playwright
+from studio.serving import EXAMPLES, running_studio
+from studio.visiting import visiting
+
+ADDED = ("pig.py:Pig", "race.py:Race", "twenty48.py:Twenty48", "tictactoe.py:TicTacToe")
 
 
 @pytest.fixture(scope="session")
 def studio(tmp_path_factory):
-    with running_studio(tmp_path_factory.mktemp("studio é")) as started:
+    added = (f"--game={EXAMPLES / game}" for game in ADDED)
+    with running_studio(tmp_path_factory.mktemp("studio é"), *added) as started:
         yield started
 
 
@@ -20,11 +25,35 @@ def client(studio):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
+def playwright():
+    with sync_playwright() as started:
+        yield started
 
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    """`PLYWISE_BROWSER=firefox` drives the system's own Firefox instead."""
+    is_firefox = os.environ.get("PLYWISE_BROWSER") == "firefox"
+    names = ("firefox-esr", "firefox") if is_firefox else ("chromium", "chromium-browser")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+    if is_firefox:
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+    return playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def laptop(browser, studio):
+    with visiting(browser, studio.link, "laptop") as visitor:
+        yield visitor
+
+
+@pytest.fixture
+def phone(browser, studio):
+    with visiting(browser, studio.link, "phone") as visitor:
+        yield visitor
+
+
+@pytest.fixture(params=["laptop", "phone"])
+def visitor(request):
+    return request.getfixturevalue(request.param)

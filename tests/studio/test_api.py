@@ -5,11 +5,15 @@ import signal
 import sys
 
 import httpx
+import numpy as np
 import pytest
+import segno
+from sgfmill import sgf, sgf_grammar
 from studio.serving import EXAMPLES, running_studio, wait_for
 
 from plywise.formats.runs import list_runs
 from plywise.formats.sgf import read_sgf
+from plywise.views.qr import qr_code
 
 
 def post(client, path, **body):
@@ -75,12 +79,70 @@ def test_a_simulation_adds_one_visit_and_the_leafs_value_along_its_path(client):
 
 def test_a_saved_game_opens_again_with_its_review(client):
     moves = [40, 0, 30, 81, 50]
-    sgf = base64.b64encode(post(client, "twoplayer/sgf", game="go", moves=moves)["sgf"].encode())
-    opened = post(client, "twoplayer/view", game="go", sgf=sgf.decode(), upto=3)
+    saved = base64.b64encode(post(client, "twoplayer/sgf", game="go", moves=moves)["sgf"].encode())
+    opened = post(client, "twoplayer/view", game="go", sgf=saved.decode(), upto=3)
     assert opened["board"] == post(client, "twoplayer/view", game="go", moves=moves[:3])["board"]
-    review = post(client, "twoplayer/review", game="go", sgf=sgf.decode(), simulations=20)[-1]
+    review = post(client, "twoplayer/review", game="go", sgf=saved.decode(), simulations=20)[-1]
     assert [verdict["move"] for verdict in review["verdicts"]] == ["E5", "A9", "D6", "pass", "F4"]
     assert list(read_sgf(review["sgf"].encode()).end.moves) == moves
+
+
+def test_own_moves_become_the_main_line_and_the_record_keeps_all_that_it_had(client):
+    text = "(;GM[1]SZ[9]RE[B+3.5]XY[kept];B[ee](;W[cc]C[why];B[gg])(;W[aa]))(;GM[1]SZ[5];B[cc])"
+    asked = {"game": "go", "sgf": base64.b64encode(text.encode()).decode(), "upto": 1}
+    others = [{"upto": 3, "moves": [8]}]
+    saved = post(client, "twoplayer/sgf", **asked, moves=[0, 1], resigned=True, variations=others)
+    first, second = sgf_grammar.parse_sgf_collection(saved["sgf"].encode())
+    root = sgf.Sgf_game.from_coarse_game_tree(first).get_root()
+    assert (root.get("RE"), root.get_raw("XY"), len(second.sequence)) == ("B+R", b"kept", 2)
+    own, old = root[0]
+    assert [node.get_move() for node in (own, own[0])] == [("w", (8, 0)), ("b", (8, 1))]
+    assert (old.get("C"), old[0].get("C")) == ("why", "This line ended B+3.5.")
+    assert old[0][0].get_move() == ("w", (8, 8))
+
+
+def test_dice_follow_the_seed_and_are_not_rolled_anew_for_another_line(client, plywise):
+    def board(moves, seed=3):
+        return post(client, "twoplayer/view", game="pig.py:Pig", moves=moves, seed=seed)["board"]
+
+    line = [0, 0, 0, 0, 0, 0]
+    whole, part, other = board(line), board(line[:3]), board([0, 1, 0])
+    assert part["lately"] == other["lately"]
+    assert whole == board(line) != board(line, 4)
+    text = post(client, "twoplayer/save", game="pig.py:Pig", moves=line, seed=3)["text"]
+    (solved,) = plywise("solve", EXAMPLES / "pig.py:Pig", text, "--simulations", 2, "--json").rows
+    assert solved["board"] == whole["rows"]
+
+
+def test_a_users_game_is_trained_with_its_settings_played_and_deleted(client, studio):
+    game = {"game": "pig.py:Pig", "settings": {"goal": 20}}
+    name = post(client, "runs/start", **game, minutes=0.05, title="../ é")["run"]
+
+    def ended():
+        (run,) = (run for run in client.get("/api/runs").json()["runs"] if run["name"] == name)
+        return not run["active"] and run
+
+    run, folder = wait_for(ended), studio.folder / "runs" / name
+    assert (run["game"], run["title"], run["seed"]) == ("pig.py:Pig", "../ é", 0)
+    assert "goal: 20" in (folder / "config.yaml").read_text()
+    assert post(client, "twoplayer/think", **game, agent=f"run:{name}")[-1]["choice"] in (0, 1)
+    (folder / "notes.txt").write_text("mine")
+    post(client, "runs/delete", run=name)
+    assert [file.name for file in folder.iterdir()] == ["notes.txt"]
+
+
+def test_a_maze_is_learned_to_its_exact_values(client):
+    found = post(client, "maze/learn", rows=["S..G"], episodes=3000, cell=[0, 1])
+    assert found["values"][0] == pytest.approx([-3, -2, -1, 0], abs=0.01)
+    assert found["actions"]["left"] == pytest.approx([-4, -4], abs=0.01)
+
+
+def test_the_link_for_a_phone_is_a_qr_code_too():
+    link = "http://192.168.1.20:8642/?token=abc"
+    lines = qr_code(link).plain.splitlines()
+    dark = [[mark not in light for mark in line] for line in lines for light in ("█▀", "█▄")]
+    expected = np.pad(segno.make(link, micro=False).matrix, 2)
+    np.testing.assert_array_equal(dark[: len(expected)], expected)
 
 
 def test_after_compiling_ahead_no_pages_first_request_compiles(tmp_path):

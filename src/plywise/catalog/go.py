@@ -7,6 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TextIO, cast
 
+import numpy as np
+
 from plywise import models
 from plywise.catalog.description import BEST, Answer
 from plywise.catalog.options import option
@@ -20,11 +22,13 @@ from plywise.formats.sgf import MAX_BYTES, Record, commented_sgf, read_sgf, writ
 from plywise.formats.sgf.header import HANDICAP_KOMI, JAPANESE_KOMI
 from plywise.formats.text import read_bytes
 from plywise.games.go import COLOURS, MAX_KOMI, SIZES, Go
-from plywise.games.go.board import HANDICAP
+from plywise.games.go.board import HANDICAP, PLACED
 from plywise.games.go.positions import (
+    chains,
     count,
     go_of,
     handicap_points,
+    stones_of,
     with_handicap_stones,
     with_rules,
     with_turn,
@@ -67,6 +71,7 @@ class GoOptions(RuleOptions):
         -MAX_KOMI,
         MAX_KOMI,
         usual="7.5; 6.5 under Japanese rules; 0.5 with a handicap; or a record's own",
+        menu=(None, 0.5, 5.5, 6.5, 7.0, 7.5),
     )
     rules: Rules | None = option(
         None,
@@ -156,7 +161,8 @@ class GoGame(TurnBased):
     def write_record(
         self, position: Position, names: Sequence[str], result: str
     ) -> tuple[str, str]:
-        return ".sgf", write_sgf(position, {"PB": names[0], "PW": names[1], "RE": result})
+        given = dict(zip(("PB", "PW"), names, strict=False)) | ({"RE": result} if result else {})
+        return ".sgf", write_sgf(position, given)
 
     def save_review(
         self,
@@ -175,20 +181,43 @@ class GoGame(TurnBased):
         counting = {"rules": Rules.of(position.state), "handicap": int(position.state[HANDICAP])}
         return go_of(position)._asdict() | counting | super().describe(position)
 
-    def ending(self, position: Position, between_people: bool = False) -> Ending:
-        """Programs count every stone as alive, except under Japanese rules."""
+    def ending(
+        self, position: Position, between_people: bool = False, corrections: Sequence[int] = ()
+    ) -> Ending:
+        """Programs count every stone as alive, except under Japanese rules.
+
+        Each of the `corrections` is a point whose chain the players judge the other way.
+        """
         if not position.is_over:
             return super().ending(position)
         rules = Rules.of(position.state)
         is_judged = between_people or rules == Rules.JAPANESE
         final = self.referee(position.game).count(position) if is_judged else count(position)
+        chain = chains(position)
+        for point in corrections:
+            if point >= len(chain) or not chain[point]:
+                raise InputError(f"the point {point} has no stone to correct")
+            final = count(position, final.dead ^ (chain == chain[point]))
         words = f"{COLOURS[final.lead < 0]} wins by {abs(final.lead):g}" if final.lead else "A draw"
         words += f", {final.points[0]:g} to {final.points[1]:g} by {rules.title_words} rules"
-        dead = int(final.dead.sum())
-        return Ending(words + (f"; dead stones: {dead}" if dead else ""), str(final))
+        dead = np.flatnonzero(final.dead).tolist()
+        words += f"; dead stones: {len(dead)}" if dead else ""
+        return Ending(words, str(final), final.owners.astype(float).tolist(), dead)
 
-    def final_owners(self, position: Position) -> list[float]:
-        return list(self.referee(position.game).count(position).owners.astype(float).tolist())
+    def facts(self, position: Position) -> dict[str, str]:
+        state = position.state
+        lost = state[PLACED : PLACED + 2] - np.bincount(stones_of(position), minlength=3)[:2]
+        return {
+            "Rules": Rules.of(state).title_words,
+            "Komi": f"{go_of(position).komi:g}",
+            **({"Handicap": str(state[HANDICAP])} if state[HANDICAP] else {}),
+            "Captures": f"Black {lost[1]}, White {lost[0]}",
+        }
+
+    def star_points(self) -> list[int]:
+        size = cast(Go, self.game).size
+        stars = 0 if size < 7 else 4 if size % 2 == 0 or size == 7 else 9 if size > 13 else 5
+        return handicap_points(size, stars) if stars else []
 
     def settle(self, analysis: Analysis, effort: Effort) -> int:
         """It may pass or resign instead."""
@@ -212,6 +241,8 @@ class GoGame(TurnBased):
 
     def serve_gtp(self, agent: Agent, source: TextIO, sink: TextIO) -> None:
         """Be a Go engine until `quit`. An agent with no limit of its own uses the clock's time."""
+        if agent.level:
+            agent = agent.facing(load_evaluator(self, agent))
 
         def new_player(game: Go) -> GoPlayer:
             evaluator = load_evaluator(self.with_game(game), agent)

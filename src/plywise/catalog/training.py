@@ -97,7 +97,12 @@ def train(
                     f"{start}: these weights do not fit the settings; {error}"
                 ) from error
         header = runs.Header(
-            made.address or made.name, trainer.figures, amounts, chosen.name, not made.address
+            made.address or made.name,
+            trainer.figures,
+            amounts,
+            chosen.name,
+            not made.address,
+            recipe=Path(config).name if isinstance(config, str | Path) else "",
         )
         with runs.create_run(header, settings.as_yaml(), None if out is None else Path(out)) as run:
             return Driver(run, trainer).train(budget, watch, tensorboard)

@@ -47,6 +47,15 @@ def read_checkpoint(path: Path) -> Checkpoint:
     return Checkpoint(arrays, json.loads(metadata["values"]))
 
 
+def read_values(path: Path) -> Mapping[str, Any]:
+    """Without the arrays, and so unchecked. There are none if the file cannot be read."""
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            return dict(json.loads(file.metadata()["values"]))
+    except (safetensors.SafetensorError, OSError, KeyError, TypeError, ValueError):
+        return {}
+
+
 def _checksum(arrays: Arrays, values: str) -> str:
     checksum = zlib.crc32(values.encode())
     for name, array in sorted(arrays.items()):

@@ -8,6 +8,7 @@ import json
 import math
 import os
 import re
+import shutil
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -22,7 +23,7 @@ import filelock
 from plywise.errors import InputError, PlywiseError
 from plywise.files import WriteError, remove_drafts, write_file
 from plywise.formats.checkpoint import Checkpoint, read_checkpoint
-from plywise.formats.text import read_bytes
+from plywise.formats.text import decode, read_bytes
 from plywise.formats.weights import RUN_WEIGHTS
 
 FORMAT_VERSION = 2
@@ -37,6 +38,8 @@ CHECKPOINT = "checkpoint.safetensors"
 CURVES = "curves.png"
 LOCK = ".lock"
 STOP = ".stop"
+TITLE = "title.txt"
+TENSORBOARD = "tensorboard"
 STORED = (HEADER, CONFIG, METRICS, CHECKPOINT, RUN_WEIGHTS, CURVES)
 
 Row = Mapping[str, float]
@@ -58,6 +61,8 @@ class Header(NamedTuple):
     needs_game: bool = False
     """The game lives in no file, so `game` is only its name."""
     format: int = FORMAT_VERSION
+    recipe: str = ""
+    """The preset or the file that its settings came from."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,23 @@ class Run:
     @property
     def figures(self) -> Mapping[str, str]:
         return self.header.figures
+
+    @property
+    def title(self) -> str:
+        """What a person has called it, or else its folder's name."""
+        with suppress(OSError, InputError):
+            return decode(read_bytes(self.path / TITLE, MAX_HEADER_BYTES)).strip() or self.path.name
+        return self.path.name
+
+    def delete(self) -> None:
+        """Whatever else is in its folder stays."""
+        with self.lock():
+            shutil.rmtree(self.path / TENSORBOARD, ignore_errors=True)
+            for name in (*STORED, TITLE):
+                (self.path / name).unlink(missing_ok=True)
+        (self.path / LOCK).unlink(missing_ok=True)
+        with suppress(OSError):
+            self.path.rmdir()
 
     def curves(self) -> bytes | None:
         """As a PNG."""
@@ -189,7 +211,9 @@ def header_of(data: bytes) -> Header:
     if not budget.keys() <= {"episodes", "minutes", "steps"}:
         raise KeyError(budget)
     rest = header.get("method"), bool(header.get("needs_game")), header["format"]
-    return Header(str(header["game"]), dict(header["figures"]), budget, *rest)
+    return Header(
+        str(header["game"]), dict(header["figures"]), budget, *rest, str(header.get("recipe", ""))
+    )
 
 
 def list_runs(root: Path = RUNS) -> list[Run]:

@@ -167,7 +167,18 @@ class ConnectFour(NamedTuple):
             self.step(state, column)
 
     def appearance(self) -> Appearance:
-        return Appearance("discs", ("Red (X)", "Yellow (O)"), self.rows)
+        return Appearance("discs", ("Red (X)", "Yellow (O)"), self.rows, self.fours)
+
+    def fours(self, state: State) -> list[int]:
+        marks, cells = "".join(self.rows(state)), np.arange(ROWS * COLUMNS).reshape(ROWS, -1)
+        slopes = [
+            board.diagonal(k) for board in (cells, cells[::-1]) for k in range(1 - ROWS, COLUMNS)
+        ]
+        runs = [
+            line[n : n + 4] for line in (*cells, *cells.T, *slopes) for n in range(len(line) - 3)
+        ]
+        won = (run for run in runs if "".join(marks[cell] for cell in run) in ("XXXX", "OOOO"))
+        return sorted({int(cell) for run in won for cell in run})
 
     def mark_columns(self, cells: int, out: Mask) -> None:
         for column in range(COLUMNS):

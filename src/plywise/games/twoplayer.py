@@ -62,6 +62,8 @@ class Appearance(NamedTuple):
     """Each player's name."""
     rows: Callable[[State], list[str]] | None = None
     """The board from the top: `X` for the first player, `O` for the second, and `.`."""
+    winning: Callable[[State], list[int]] | None = None
+    """The cells that have won a finished game, counted along the rows from the top."""
 
 
 class Extras:

@@ -16,6 +16,8 @@ from plywise.formats.weights import RUN_WEIGHTS
 from plywise.learning.trainer import Budget, DivergedError, Progress, Trainer, check_size
 
 SECONDS_BETWEEN_SAVES = 30.0
+SECONDS_TO_FIRST_SAVE = 4.0
+"""A young run is saved each time that its age doubles, so that it can be watched."""
 
 
 class Status(NamedTuple):
@@ -94,7 +96,8 @@ class Driver:
                 raise
             if stopping or left <= 0:
                 return status
-            if self.seconds - last_save >= SECONDS_BETWEEN_SAVES:
+            wait = min(SECONDS_BETWEEN_SAVES, max(SECONDS_TO_FIRST_SAVE, last_save))
+            if self.seconds - last_save >= wait:
                 self.save()
                 last_save = self.seconds
             episodes, steps = (int(left) if self.unit == u else None for u in ("episode", "steps"))
@@ -178,7 +181,7 @@ def catching_signals() -> Iterator[threading.Event]:
 def _tensorboard(run: Run) -> Iterator[Callable[[Row], None]]:
     from tensorboard.summary import Writer  # type: ignore[import-untyped]
 
-    writer = Writer(str(run.path / "tensorboard"))
+    writer = Writer(str(run.path / runs.TENSORBOARD))
 
     def add(row: Row) -> None:
         for key, value in row.items():

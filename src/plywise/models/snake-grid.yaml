@@ -1,3 +1,5 @@
+# Trained from nothing on one core of an AMD EPYC (Zen 3):
+# `plywise train snake --config grid --minutes 10 --seed 102`
 seed: 102
 network:
   hidden_layers:

@@ -3,6 +3,7 @@
 import logging
 import mimetypes
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -47,9 +48,11 @@ def create_app(access: Access) -> FastAPI:
         logger.addHandler(counter)
         app.state.trainers = Trainers()
         app.state.searches = anyio.CapacityLimiter(SEARCHES_AT_ONCE)
+        app.state.balances = ThreadPoolExecutor(1)
         app.state.warm_up = WarmUp()
         yield
         logger.removeHandler(counter)
+        app.state.balances.shutdown(wait=False, cancel_futures=True)
         await anyio.to_thread.run_sync(app.state.trainers.stop_all)
         await anyio.to_thread.run_sync(app.state.warm_up.stop)
 

@@ -40,6 +40,12 @@ class Trainers:
                 failures[path] = lines[-1] if lines else "the trainer was killed"
         return failures
 
+    def forget(self, name: str) -> None:
+        """A trainer that has ended."""
+        for path, child in list(self._children.items()):
+            if path.name == name and child.process.poll() is not None:
+                self._children.pop(path).log.close()
+
     def check_room(self) -> None:
         if len(self.running()) >= MAX_TRAINERS:
             raise InputError(f"the studio runs at most {MAX_TRAINERS} trainers; stop one first")

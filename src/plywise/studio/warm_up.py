@@ -5,15 +5,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from plywise.studio.api import blockblast, maze, snake, twoplayer
-from plywise.studio.api.games import with_pages
+from plywise.studio.api import blockblast, maze, snake
+from plywise.studio.api.games import offered
+from plywise.studio.api.twoplayer import playing
 
 Step = Callable[[], object]
 
 
 def _think(game: str) -> object:
-    body = twoplayer.Think.model_validate({"game": game, "simulations": 2})
-    return twoplayer.view(body), list(twoplayer.thoughts(body))
+    body = playing.Think.model_validate({"game": game, "simulations": 2})
+    return playing.view(body), list(playing.thoughts(body))
 
 
 def _steps() -> list[tuple[str, Step]]:
@@ -25,10 +26,11 @@ def _steps() -> list[tuple[str, Step]]:
         ("blockblast", lambda: blockblast.game(blockblast.Play.model_validate({}))),
         (
             "go",
-            lambda: twoplayer.view(twoplayer.Think.model_validate({"game": "go", "moves": [0]})),
+            lambda: playing.view(playing.Think.model_validate({"game": "go", "moves": [0]})),
         ),
-        *((name, partial(_think, name)) for name, entry in with_pages().items() if entry.rules),
+        *((name, partial(_think, name)) for name, offer in offered().items() if offer.entry.rules),
         ("maze", lambda: maze.sweep(maze.Sweep.model_validate({"rows": ["S.G"]}))),
+        ("maze", lambda: maze.learn(maze.Learn.model_validate({"rows": ["S.G"], "episodes": 1}))),
         ("snake", lambda: snake.play(snake.Play.model_validate({"ahead": 1}))),
         ("blockblast", lambda: blockblast.explain(example())),
     ]

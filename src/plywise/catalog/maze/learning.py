@@ -37,6 +37,22 @@ def table_task(maze: Maze, settings: "TableSettings") -> "TableTask":
     return model_task(maze.model(), settings.gamma, start, _fingerprint(maze), both)
 
 
+def learn_for(
+    maze: Maze, method: str, episodes: int, gamma: float, seed: int
+) -> tuple[SolvedMaze, SolvedMaze, Values, int]:
+    """With no run folder. Gives what is learned, the exact answer, the table and the steps."""
+    from plywise.learning.tabular.settings import TableSettings  # pydantic is slow to import.
+    from plywise.learning.tabular.trainer import TableTrainer
+    from plywise.learning.trainer import Progress
+
+    settings = TableSettings.model_validate({"gamma": gamma, "seed": seed})
+    trainer = TableTrainer("maze", method, table_task(maze, settings), settings)
+    while left := episodes - trainer.episodes:
+        trainer.advance(Progress(0, left, None, bool))
+    table, exact = trainer.learned(), solve_maze(maze, gamma)
+    return _following(table, exact), exact, table, trainer.steps
+
+
 def network_world(maze: Maze, settings: "QSettings") -> "MazeWorld":
     from plywise.learning.dqn.maze import MazeWorld  # pydantic is slow to import.
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -25,6 +25,7 @@ from plywise.planning.exact import MEMORY, Solver
 from plywise.planning.ranking import Appraisal, QRanker, Ranker, Ranking
 from plywise.planning.search.analysis import Analysis
 from plywise.planning.search.evaluators import Evaluator, Rollouts
+from plywise.planning.search.levels import LEVELS, Whimsical
 from plywise.planning.search.players import Effort
 from plywise.planning.search.review import MoveReview, review
 from plywise.planning.search.rule import Rule
@@ -57,6 +58,13 @@ class Agent(description.Agent):
     seconds: float | None = option(None, "Think this long for each move.")
     classic: bool = option(False, "Use AlphaGo Zero's search exactly, one leaf at a time.")
     _: KW_ONLY
+    level: int | None = option(
+        None,
+        "Play at this strength, from a beginner's up.",
+        1,
+        len(LEVELS),
+        ("play", "eval", "gtp", "balance"),
+    )
     memory: float = option(
         MEMORY,
         f"Gigabytes that {EXACT} may take.",
@@ -73,6 +81,15 @@ class Agent(description.Agent):
         for name, amount in (("simulations", self.simulations), ("seconds", self.seconds)):
             if amount is not None and not 0 < amount < 1e9:
                 raise InputError(f"{name} must be above 0 and below a billion, not {amount}")
+
+    def facing(self, evaluator: Evaluator) -> "Agent":
+        """With what its level means for that evaluator spelt out."""
+        if not self.level:
+            return self
+        level = LEVELS[self.level - 1]
+        usual = level.rollouts if isinstance(evaluator, Rollouts) else level.simulations
+        is_naive = self.classic or level.is_naive
+        return replace(self, simulations=self.simulations or usual, classic=is_naive)
 
     @property
     def effort(self) -> Effort:
@@ -113,7 +130,9 @@ def load_judge(rules: "TurnBased", agent: Agent, threads: int = 1) -> Judge:
             q_function(weights, path, [math.prod(game.planes_shape())], game.num_actions())
         )
     model = load_model(path, rules.name, rules.game, threads)
-    return evaluator_of(model, agent.seed, agent.classic)
+    whim = LEVELS[agent.level - 1].whim * (players_of(game) > 1) if agent.level else 0
+    evaluator = evaluator_of(model, agent.seed, agent.classic or bool(whim))
+    return Whimsical(evaluator, whim, agent.seed) if whim else evaluator
 
 
 def load_evaluator(rules: "TurnBased", agent: Agent) -> Evaluator:
@@ -136,6 +155,7 @@ def analyse_all(
     positions: Iterable[Position], evaluator: Judge, agent: Agent
 ) -> Iterator[Appraisal]:
     """Positions of one game, searched side by side where that fills a network's batches."""
+    agent = agent if isinstance(evaluator, Ranker) else agent.facing(evaluator)
     effort, waiting = agent.effort, iter(positions)
     for first in waiting:
         if isinstance(evaluator, Ranker):

@@ -72,6 +72,9 @@ class Ending(NamedTuple):
     words: str
     result: str = ""
     """As a record gives it, such as `B+3.5`."""
+    owners: list[float] | None = None
+    """If points were counted: each one's, from 1 for the first player's to −1."""
+    dead: Sequence[int] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -257,7 +260,9 @@ class TurnBased(Description):
         board = rows(position.state) if rows else game.draw(position.state).splitlines()
         return {"board": board, "to_play": position.to_play, "over": position.is_over}
 
-    def ending(self, position: Position, between_people: bool = False) -> Ending:
+    def ending(
+        self, position: Position, between_people: bool = False, corrections: Sequence[int] = ()
+    ) -> Ending:
         """If the game is not over, the player to move has resigned."""
         if position.is_over:
             return Ending(status_line(position))
@@ -271,8 +276,12 @@ class TurnBased(Description):
             f"{appearance_of(position.game).sides[loser]} resigns", f"{'WB'[loser > 0]}+R"
         )
 
-    def final_owners(self, position: Position) -> list[float] | None:
-        return None
+    def facts(self, position: Position) -> dict[str, str]:
+        """What a player would want beside the board."""
+        return {}
+
+    def star_points(self) -> list[int]:
+        return []
 
     def settle(self, analysis: Analysis, effort: Effort) -> int:
         """The move to play against a person, once it has been searched."""
@@ -292,7 +301,7 @@ class TurnBased(Description):
             evaluator.rank(Position.start(self.game))  # Solving is no part of a move's time.
             yield RankingPlayer(evaluator, np.random.default_rng(agent.seed) if varied else None)
         else:
-            search = new_search(self.game, agent, evaluator, games)
+            search = new_search(self.game, agent := agent.facing(evaluator), evaluator, games)
             search.run(1)  # Compiling is not part of the first move's time.
             if varied and not (
                 isinstance(evaluator, Rollouts) or events_of(self.game) or search.rule.lookahead

@@ -27,6 +27,7 @@ from plywise.errors import InputError, PlywiseError
 from plywise.files import write_file
 from plywise.games.position import Position
 from plywise.games.twoplayer import players_of
+from plywise.planning.search.levels import LEVELS
 from plywise.planning.search.players import RESIGN, Player
 from plywise.views.animation import Frame
 from plywise.views.played import Played
@@ -49,6 +50,7 @@ class Match(description.Match):
         usual=f"{ROLLOUT}; in play, you move first",
     )
     against_simulations: int | None = option(None, "If the opponent's differ.", 1)
+    against_level: int | None = option(None, "Likewise.", 1, len(LEVELS))
     opening: int | None = option(None, "Random moves to start each round of games.", 0, 1000, EVAL)
     save: Path | None = option(None, "Keep each game.", verbs=EVAL, metavar="DIR")
 
@@ -65,7 +67,9 @@ class Match(description.Match):
             return replace(agent, name=RANDOM)
         if not isinstance(other := self.against, Agent):
             other = replace(agent, name=other or ROLLOUT)
-        return replace(other, simulations=self.against_simulations or other.simulations)
+        if self.against_simulations or self.against_level:
+            return replace(other, simulations=self.against_simulations, level=self.against_level)
+        return other
 
 
 def play_game(
@@ -91,6 +95,7 @@ def play(rules: "TurnBased", agent: Agent, match: Match) -> Played:
     names = [side.name for side in sides]
     last, result, typed = rules.first_position(), UNFINISHED, HUMAN in names
     adviser = next((s for s in sides if rules.can_advise(s)), replace(agent, name=BEST))
+    adviser = replace(adviser, level=None)
     judge = cache(lambda: load_judge(rules, adviser))
     person = Person(lambda position: analyse(rules.prepared(position), judge(), adviser))
 
@@ -113,7 +118,7 @@ def play(rules: "TurnBased", agent: Agent, match: Match) -> Played:
                     yield frame(last)
                     if last.length == match.max_moves:
                         return
-            words, result = rules.ending(last, between_people=typed)
+            words, result, *_ = rules.ending(last, between_people=typed)
             yield frame(last, words)
 
     return Played(

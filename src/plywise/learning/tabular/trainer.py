@@ -63,10 +63,10 @@ class TableTrainer:
         row = dict(zip(("reward", "length"), self._sums[:2] / self._sums[2], strict=True))
         self._sums[:] = 0
         if (exact := self.task.exact) is not None and np.isfinite(exact).any():
-            row["error"] = abs(self._learned().max(axis=1) - exact)[np.isfinite(exact)].mean()
+            row["error"] = abs(self.learned().max(axis=1) - exact)[np.isfinite(exact)].mean()
         return row
 
-    def _learned(self) -> Values:
+    def learned(self) -> Values:
         return self._table[..., AVERAGE]
 
     def checkpoint(self) -> Checkpoint:
@@ -80,21 +80,21 @@ class TableTrainer:
         self.episodes, self.steps = checkpoint.values["counts"]
 
     def start_from(self, weights: Weights) -> None:
-        if weights.arrays["q"].shape != self._learned().shape:
+        if weights.arrays["q"].shape != self.learned().shape:
             raise ValueError("they have other states or actions")
-        known = np.isfinite(weights.arrays["q"]) & np.isfinite(self._learned())
+        known = np.isfinite(weights.arrays["q"]) & np.isfinite(self.learned())
         self._table[known, :VISITS] = weights.arrays["q"][known, None]
 
     def weights(self) -> Weights:
         config = self.settings.model_dump(mode="json")
-        return table_weights(self.game, config, self._learned(), self.task.fingerprint)
+        return table_weights(self.game, config, self.learned(), self.task.fingerprint)
 
     def check_health(self) -> None:
-        check_size("a value", self._learned()[self._learned() != -np.inf])
+        check_size("a value", self.learned()[self.learned() != -np.inf])
 
     def demonstration(self) -> Iterator[Frame]:
         while True:
-            yield self.task.frame(self._learned().copy())
+            yield self.task.frame(self.learned().copy())
 
     def close(self) -> None:
         self.task.world.close()

@@ -10,6 +10,7 @@ from plywise.chance import CHANCE
 from plywise.games.position import Position, step_name
 from plywise.games.twoplayer import Planes, for_each_player
 from plywise.planning.search.evaluators import Evaluator
+from plywise.planning.search.puct import terms
 from plywise.planning.search.search import UNLIMITED, Search
 from plywise.planning.search.tree import DECIDED, NONE, REWARD, ROOT, Reals, Records
 
@@ -57,6 +58,10 @@ class Descent(NamedTuple):
     """The node's edges as they were when one was selected."""
     taken: Edge
     """The selected edge, after the backup."""
+    exploration: float
+    """c. For one player it follows the scale of the rewards."""
+    unvisited: float
+    """The Q that the rule gave a move with no visit."""
 
 
 class Simulation(NamedTuple):
@@ -145,27 +150,31 @@ class Analysis:
         forest, tree = self.search.forest, self._tree
         used = forest.trees[tree].copy()
         before = forest.edges[tree, : used["edges"]].copy()
+        nodes_before = forest.nodes[tree, : used["nodes"]].copy()
         if used["nodes"] == 0:
             self.search.think(1, stop=lambda: True)
             return Simulation([], self.position, self.moves(), self.value, False)
         self.search.think(1)
-        path, leaf, node, gain = [], self.position, ROOT, 0.0
+        path, leaf, node = [], self.position, ROOT
         while node != NONE and forest.nodes[tree, node]["visits"]:
             now = self.moves(node)
+            scale = unvisited = 0.0
             if node < used["nodes"]:
+                scale, unvisited, _ = terms(used, nodes_before[node], self.search.rule)
                 choices = _edges(self.search, tree, node, before)
-            else:  # A forced move, which was added on the way to the leaf.
+            else:  # A forced move or a chance node, which was added on the way to the leaf.
                 choices = [edge._replace(visits=0, total=0.0, value=0.0, proof=0) for edge in now]
             old = {edge.action: edge for edge in choices}
             taken = next((edge for edge in now if edge.visits > old[edge.action].visits), None)
             if taken is None:
                 break
-            path.append(Descent(choices, taken))
+            visits = sum(edge.visits for edge in choices)
+            exploration = scale / math.sqrt(visits) if visits else self.search.rule.exploration
+            path.append(Descent(choices, taken, exploration, unvisited))
             leaf, node = leaf.after(taken.action), taken.node
-            sign = 1 if taken.player == leaf.to_play else -1
-            gain = sign * (taken.total - old[taken.action].total)
         exact = leaf.is_over or (node != NONE and forest.nodes[tree, node]["status"] == DECIDED)
-        return Simulation(path, leaf, [] if exact else self.moves(node), gain, bool(exact))
+        value = float(forest.nodes[tree, node]["value"]) if node != NONE else math.nan
+        return Simulation(path, leaf, [] if exact else self.moves(node), value, bool(exact))
 
 
 def ranked_moves(

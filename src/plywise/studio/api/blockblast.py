@@ -172,9 +172,10 @@ def solve(body: Solve) -> Solution:
 
 
 @router.post("/explain")
-def explain(layout: Layout) -> Explanation:
-    position = layout.position()
-    plans = {name: blockblast.solve(position, load_agent(name)(0), count=1)[0] for name in COMPARED}
+def explain(layout: Layout, goal: Goal | None = None) -> Explanation:
+    position, setup = layout.position(), Setup(goal=goal)
+    agents = {name: load_agent(name, setup)(0) for name in COMPARED}
+    plans = {name: blockblast.solve(position, agent, count=1)[0] for name, agent in agents.items()}
     return Explanation(
         branches=[BranchReply.model_validate(branch) for branch in branches(position, 3)],
         agents={name: PlanReply.of(plan) for name, plan in plans.items()},

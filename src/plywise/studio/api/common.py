@@ -1,12 +1,16 @@
 """What the pages' endpoints share."""
 
-from collections.abc import Collection
-from typing import Annotated
+from collections.abc import AsyncIterator, Collection, Iterator
+from typing import Annotated, TypeVar
 
+import anyio
+from fastapi import Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from plywise.errors import InputError
 from plywise.formats.runs import Run, list_runs
+
+T = TypeVar("T")
 
 RUN_PREFIX = "run:"
 SEARCHES_AT_ONCE = 2
@@ -45,4 +49,11 @@ def resolve_agent(name: str, game: str, built_in: Collection[str]) -> str:
         and (run := find_run(name.removeprefix(RUN_PREFIX))).game == game
     ):
         return str(run.path)
-    raise InputError(f"an agent for {game} is {', '.join(built_in)}, or one of its runs")
+    raise InputError(f"an agent for this game is {', '.join(built_in)}, or one of its runs")
+
+
+async def in_turns(request: Request, work: Iterator[T]) -> AsyncIterator[T]:
+    """Do each slice on a search thread. The work ends when its client goes."""
+    limiter = request.app.state.searches
+    while item := await anyio.to_thread.run_sync(lambda: next(work, None), limiter=limiter):
+        yield item

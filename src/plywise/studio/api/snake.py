@@ -1,5 +1,6 @@
 """The Snake page's endpoint."""
 
+from dataclasses import dataclass
 from itertools import islice
 from typing import cast
 
@@ -7,12 +8,14 @@ import numpy as np
 from fastapi import APIRouter
 from pydantic import Field
 
+from plywise import catalog
 from plywise.catalog import snake
 from plywise.games.snake import Boards
 from plywise.games.snake.boards import Point
 from plywise.games.snake.rules import HEADING, MIN_SIZE, STRAIGHT, TURN_RIGHT
+from plywise.planning.snake import Moves, QAgent, Steering
 from plywise.studio.api.common import AgentName, Body, Reply, Seed, resolve_agent
-from plywise.views.snake import Scene
+from plywise.views.snake import Scene, game_frames
 
 router = APIRouter(prefix="/snake", tags=["Snake"])
 
@@ -35,26 +38,51 @@ class Moment(Reply):
     body: list[Point]
     """(x, y), from the head to the tail."""
     heading: int
+    move: int
+    """The heading of the step that led here. It differs only at a death."""
     food: Point | None
     steps: int
     score: int
     outcome: str
     values: list[float | None]
-    """Q for left, straight and right; None for a move that dies. A handwritten agent has no
-    values of its own, and shows those of `best`."""
+    """Q for left, straight and right; None for a move that is masked since it dies."""
+    has_own_values: bool
+    """A handwritten agent has none, and those are then of `best`."""
 
 
 @router.post("/play")
 def play(body: Play) -> list[Moment]:
     """The game after `headings`, and after each of the agent's further steps."""
-    agent = snake.load_agent(resolve_agent(body.agent, snake.NAME, snake.AGENTS))
+    game = cast(snake.Snake, catalog.make(snake.NAME, {"size": body.size}))
+    agent = game.steering(snake.SnakeAgent(resolve_agent(body.agent, snake.NAME, snake.AGENTS)))
     past = Boards([body.seed], body.size, None)
     for heading in map(int, body.headings):
         move = (heading - past.states[0, HEADING] + STRAIGHT) % 4
         past.step(np.array([move if move <= TURN_RIGHT else STRAIGHT]))
-    frames = islice(snake.play_on(agent, past), body.ahead + 1)
-    scenes = (cast(Scene, frame.as_text()) for frame in frames)
-    return [
-        Moment.model_validate(position._asdict() | {"score": position.score, "values": values})
-        for position, values in scenes
-    ]
+    noted = _Noted(agent, int(body.headings[-1:] or past.states[0, HEADING]))
+    valuer = (
+        noted.agent if isinstance(noted.agent, QAgent) else snake.load_learned("best").on(body.size)
+    )
+    moments = []
+    for frame in islice(
+        game_frames(noted, past.seen_as(valuer.observation), valuer), body.ahead + 1
+    ):
+        position, values = cast(Scene, frame.as_text())
+        more = {"score": position.score, "values": values, "move": noted.heading}
+        more["has_own_values"] = valuer is noted.agent
+        moments.append(Moment.model_validate(position._asdict() | more))
+    return moments
+
+
+@dataclass
+class _Noted:
+    """An agent, and the heading that it last chose."""
+
+    agent: Steering
+    heading: int
+    observation = None
+
+    def moves(self, boards: Boards) -> Moves:
+        moves = self.agent.moves(boards)
+        self.heading = int(boards.states[0, HEADING] + moves[0] - STRAIGHT) % 4
+        return moves

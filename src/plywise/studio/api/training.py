@@ -1,7 +1,9 @@
 """The training page's endpoints."""
 
+import json
 from typing import Annotated, Literal
 
+import numpy as np
 from fastapi import APIRouter, Depends, Request
 from pydantic import Field
 
@@ -10,15 +12,19 @@ from plywise.errors import InputError
 from plywise.formats import runs
 from plywise.formats.runs import Run
 from plywise.formats.settings import DEFAULT
-from plywise.formats.weights import RUN_WEIGHTS
 from plywise.studio.api.common import Body, Reply, Seed, find_run
-from plywise.studio.api.games import GameBody, with_pages
+from plywise.studio.api.games import GameBody, page_of
+from plywise.studio.api.run_summary import RunReply
 from plywise.studio.trainers import Trainers
 
 router = APIRouter(prefix="/runs", tags=["Training"])
 
 MAX_MINUTES = 24 * 60
 MAX_COMPARED = 6
+MOST_POINTS = 150
+
+
+Title = Annotated[str, Field(max_length=60, pattern=r"^[^\x00-\x1f]*$")]
 
 
 class Name(Body):
@@ -29,7 +35,12 @@ class Resume(Name):
     minutes: float = Field(gt=0, le=MAX_MINUTES)
 
 
+class Rename(Name):
+    title: Title
+
+
 class Start(GameBody):
+    title: Title = ""
     method: str | None = None
     preset: str = DEFAULT
     minutes: float = Field(gt=0, le=MAX_MINUTES)
@@ -46,18 +57,14 @@ class Chart(Reply):
     svg: str
 
 
-class RunReply(Reply):
-    name: str
-    game: str
-    active: bool
-    playable: bool
-    """It has weights, for a game with a page. Only such a run is resumed from here."""
-    figures: dict[str, str]
-    latest: dict[str, float]
+class Series(Reply):
+    points: dict[str, dict[str, list[tuple[float, float]]]]
+    """By run and by figure. Each point is the mean of a stretch of the metrics."""
 
 
 class Runs(Reply):
     runs: list[RunReply]
+    """The newest first."""
     failures: dict[str, str]
 
 
@@ -76,17 +83,8 @@ def list_runs(trainers: Ours) -> Runs:
     unwritten = [
         run for path, run in started.items() if all(path != other.path for other in stored)
     ]
-    listed = [
-        RunReply(
-            name=run.path.name,
-            game=run.game,
-            active=run.path in started or run.in_use(),
-            playable=run.game in with_pages() and (run.path / RUN_WEIGHTS).exists(),
-            figures=dict(run.figures),
-            latest=dict(run.latest()),
-        )
-        for run in (*unwritten, *stored)
-    ]
+    by_age = sorted(stored, key=lambda run: -(run.path / runs.HEADER).stat().st_mtime)
+    listed = [RunReply.of(run, run.path in started or run.in_use()) for run in unwritten + by_age]
     return Runs(runs=listed, failures={path.name: why for path, why in trainers.failed().items()})
 
 
@@ -97,20 +95,24 @@ def start(body: Start, trainers: Ours) -> Name:
     if body.preset not in (presets := dict.fromkeys([DEFAULT, *method.code.presets(game)])):
         raise InputError(f"the preset must be {' or '.join(presets)}")  # And not a file.
     flags = {d.flag: getattr(game.options, d.name) for d in game.option_type.declared("train")}
+    flags.pop("--set", None)
     flags |= {"--method": method.name, "--config": body.preset}
     with trainers.lock:
         trainers.check_room()
-        run = Run(runs.new_folder(body.game), runs.Header(body.game))
+        run = Run(runs.new_folder(body.game), runs.Header(address := body.offer().address))
+        if body.title:
+            run.write(runs.TITLE, body.title.encode())
         flags |= {"--out": run.path, "--minutes": body.minutes, "--seed": body.seed}
-        words = [f"{flag}={value}" for flag, value in flags.items() if value not in (None, {})]
-        trainers.start(run, "train", body.game, *words)
+        words = [f"{flag}={value}" for flag, value in flags.items() if value is not None]
+        words += [f"--set={key}={json.dumps(value)}" for key, value in body.settings.items()]
+        trainers.start(run, "train", address, *words)
     return Name(run=run.path.name)
 
 
 @router.post("/resume")
 def resume(body: Resume, trainers: Ours) -> Name:
     run = find_run(body.run)
-    if run.game not in with_pages():
+    if not page_of(run.game):
         raise InputError("resume this run from the command line")
     with trainers.lock:
         trainers.check_room()
@@ -126,6 +128,43 @@ def stop(body: Name, trainers: Ours) -> Name:
     started = [run for run in trainers.running() if run.path.name == body.run]
     trainers.stop(started[0] if started else find_run(body.run))
     return body
+
+
+@router.post("/rename")
+def rename(body: Rename) -> Name:
+    find_run(body.run).write(runs.TITLE, body.title.encode())
+    return Name(run=body.run)
+
+
+@router.post("/delete")
+def delete(body: Name, trainers: Ours) -> Name:
+    with trainers.lock:
+        run = find_run(body.run)
+        if run.in_use() or any(other.path == run.path for other in trainers.running()):
+            raise InputError("this run is training; stop it first")
+        run.delete()
+        trainers.forget(body.run)
+    return body
+
+
+@router.post("/dismiss")
+def dismiss(body: Name, trainers: Ours) -> Name:
+    """Forget that its trainer failed."""
+    trainers.forget(body.run)
+    return body
+
+
+@router.post("/series")
+def series(body: Curves) -> Series:
+    def points(run: Run) -> dict[str, list[tuple[float, float]]]:
+        rows, found = list(run.metrics()), {}
+        for key in run.figures:
+            if pairs := [(row[body.along], row[key]) for row in rows if key in row]:
+                stretches = np.array_split(np.array(pairs, float), min(len(pairs), MOST_POINTS))
+                found[key] = [stretch.mean(axis=0).tolist() for stretch in stretches]
+        return found
+
+    return Series(points={name: points(find_run(name)) for name in body.runs})
 
 
 @router.post("/curves")

@@ -1,45 +1,45 @@
 // Shows the page that the address names, as #page or #page?agent=NAME.
 
-import { api, report } from "./parts/api.js";
-import { h } from "./parts/dom.js";
+import { api } from "./parts/api.js";
+import { fill, h } from "./parts/dom.js";
+import { announce, Worker } from "./parts/work.js";
 
-const games = api("games");
-const pages = games.then((found) => {
-  const all = [...found, { name: "training", title: "Training", script: "training" }];
-  const links = all.map(({ name, title }) => h("a", { href: `#${name}` }, title));
-  document.querySelector("nav").replaceChildren(...links);
-  return all;
-});
-
-// A page is built once and kept, so that a look at another one loses no game.
+const TRAINING = { name: "training", title: "Training", script: "training" };
+const main = document.querySelector("main");
+const worker = new Worker();
+/** A page is built once. `open(agent)` is called each time that it is shown. */
 const built = new Map();
+let games;
 
-async function build(page, agent) {
-  const [module, { runs }] = await Promise.all([import(`./pages/${page.script}.js`), api("runs")]);
-  const own = runs.filter((run) => run.game === page.name && run.playable);
-  const names = own.map((run) => `run:${run.name}`);
-  return module.default({ ...page, agent, runs: names, games: await games });
-}
-
-async function route() {
-  const address = location.hash;
-  const [asked, query] = address.slice(1).split("?");
-  const page = (await pages).find((each) => each.name === asked) ?? (await pages)[0];
-  const name = page.name;
-  const agent = new URLSearchParams(query).get("agent");
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
-    if (link.ariaCurrent) document.title = `${link.textContent} · Plywise`;
+async function route(signal) {
+  const [asked, query] = decodeURI(location.hash.slice(1)).split("?");
+  fill(main, worker.notice);
+  games ??= await api("games", undefined, signal);
+  const pages = [...games, TRAINING];
+  const page = pages.find(({ name }) => name === asked) ?? pages[0];
+  const link = (each) =>
+    h("a", { href: `#${each.name}`, ariaCurrent: each === page ? "page" : null }, each.title);
+  document.querySelector("nav").replaceChildren(...pages.map(link));
+  document.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+  document.title = `${page.title} · Plywise`;
+  if (!built.has(page.name)) {
+    await api(`compiled?first=${encodeURIComponent(page.name)}`, undefined, signal);
+    const module = await import(`./pages/${page.script}.js`);
+    signal.throwIfAborted();
+    built.set(page.name, module.default({ ...page, games }));
   }
-  await api(`compiled?first=${name}`);
-  if (agent || !built.has(name)) built.set(name, await build(page, agent));
-  if (address === location.hash) document.querySelector("main").replaceChildren(built.get(name));
+  const agent = query && new URLSearchParams(location.hash.split("?")[1]).get("agent");
+  // A reload is to keep the game, and not to begin watching anew. The token is in a cookie by now.
+  history.replaceState(null, "", `/#${page.name}`);
+  main.replaceChildren(built.get(page.name));
+  built.get(page.name).open(agent);
 }
 
 const root = document.documentElement;
 const systemTheme = matchMedia("(prefers-color-scheme: dark)");
-const applyTheme = () =>
-  (root.dataset.theme = localStorage.theme ?? (systemTheme.matches ? "dark" : "light"));
+function applyTheme() {
+  root.dataset.theme = localStorage.theme ?? (systemTheme.matches ? "dark" : "light");
+}
 systemTheme.addEventListener("change", applyTheme);
 document.querySelector("#theme").addEventListener("click", () => {
   localStorage.theme = root.dataset.theme === "dark" ? "light" : "dark";
@@ -47,8 +47,6 @@ document.querySelector("#theme").addEventListener("click", () => {
 });
 applyTheme();
 
-// The token is in a cookie by now, and should not stay in the history or a bookmark.
-history.replaceState(null, "", `/${location.hash}`);
-addEventListener("unhandledrejection", (event) => report(event.reason, event));
-addEventListener("hashchange", route);
-route();
+addEventListener("unhandledrejection", ({ reason }) => announce(reason.message));
+addEventListener("hashchange", () => worker.run(route));
+worker.run(route);

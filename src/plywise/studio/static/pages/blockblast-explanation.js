@@ -1,57 +1,76 @@
 // The look-ahead's tree, and three agents side by side.
 
-import { api, latestOnly } from "../parts/api.js";
+import { api } from "../parts/api.js";
 import { chance, describeMove } from "../parts/blocks.js";
-import { button, cells, count, fill, h, table } from "../parts/dom.js";
+import { button, cells, drawer, fill, h, table } from "../parts/dom.js";
+import { count } from "../parts/words.js";
+import { Worker } from "../parts/work.js";
 
-export default function explanation(currentLayout, showPlan) {
-  const fresh = latestOnly();
+const AIMS = {
+  survive: "leaves the board that it has learned is safest",
+  score: "plays for the most points in the whole game",
+};
+
+function branch({ moves, rewards }, index) {
+  const levels = moves.map(([slot, row, col], ply) => {
+    const later = rewards.slice(ply + 1).reduce((sum, reward) => sum + reward, 0);
+    return [
+      h("b", `${rewards[ply]} + ${later} = ${rewards[ply] + later}`),
+      describeMove({ slot, row, col }),
+    ];
+  });
+  const subtree = levels
+    .slice(1)
+    .reduceRight((inner, level) => h("ul.tree", h("li", level, inner)), null);
+  return h("details", { open: index === 0 }, h("summary", levels[0]), subtree);
+}
+
+export default function explanation(showPlan) {
+  const worker = new Worker();
   const body = h(".stack");
-  const element = h(
-    "details.card",
-    h("summary", "Why? Compare agents, and open the search tree"),
+  const element = drawer(
+    "Why? Compare agents, and open the search tree",
+    load,
+    worker.notice,
     body,
   );
+  let [layout, goal] = [null, null];
 
-  function branch({ moves, rewards, value }, index) {
-    const label = ([slot, row, col], ply) =>
-      `${describeMove({ slot, row, col })}: reward ${rewards[ply]}`;
-    const [first, ...later] = moves.map(label);
-    const subtree = later.reduceRight((inner, text) => h("ul.tree", h("li", text, inner)), null);
-    return h(
-      "details",
-      { open: index === 0 },
-      h("summary", h("b", `value ${value}`), first),
-      subtree,
+  function agentRow([name, plan]) {
+    const lines = `${plan.moves.map((move) => move.lines).join(" + ") || 0} = ${plan.lines}`;
+    return cells(
+      {},
+      button(name, () => showPlan(plan)),
+      lines,
+      plan.points,
+      chance(plan.risk),
     );
   }
 
-  element.refresh = async () => {
-    const signal = fresh();
-    if (!element.open || !currentLayout().hand.some(Boolean)) return fill(body);
-    const { branches, agents } = await api("blockblast/explain", currentLayout(), signal);
-    const rows = Object.entries(agents).map(([name, plan]) => {
-      const lines = `${plan.moves.map((move) => move.lines).join(" + ") || 0} = ${plan.lines}`;
-      return cells(
-        {},
-        button(name, () => showPlan(plan)),
-        lines,
-        plan.points,
-        chance(plan.risk),
+  function load() {
+    worker.stop();
+    fill(body, !layout && h("p.note", "This needs a sure position, with a piece to place."));
+    if (!element.open || !layout) return;
+    worker.run(async (signal) => {
+      const { branches, agents } = await api(`blockblast/explain?goal=${goal}`, layout, signal);
+      fill(
+        body,
+        table(["Agent", "Lines", "Points", "Risk"], Object.entries(agents).map(agentRow)),
+        h(
+          "p.note",
+          `greedy takes the most lines now, and dp3 the most in the hand. best ${AIMS[goal]}.`,
+        ),
+        h("h3", `dp3's tree: ${count(branches.length, "legal action")}`),
+        h("p.note", "An action's value is its own reward, in lines, plus the best value after it."),
+        h(".branches.scrolls", branches.map(branch)),
       );
     });
-    fill(
-      body,
-      table(["Agent", "Lines", "Points", "Risk"], rows),
-      h(
-        "p.note",
-        "greedy takes the most lines now, and dp3 the most in the hand. best leaves the board that it has learned is safest.",
-      ),
-      h("h3", `dp3's tree: ${count(branches.length, "legal action")}`),
-      h("p.note", "An action's value is its own reward, in lines, plus the best value after it."),
-      h(".branches.scrolls", branches.map(branch)),
-    );
+  }
+
+  element.explain = (...asked) => {
+    if (JSON.stringify(asked) === JSON.stringify([layout, goal])) return;
+    [layout, goal] = asked;
+    load();
   };
-  element.ontoggle = element.refresh;
   return element;
 }

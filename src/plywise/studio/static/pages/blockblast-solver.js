@@ -1,175 +1,184 @@
 // Enter a position, and step through its plan.
 
-import { api, latestOnly } from "../parts/api.js";
-import { chance, describeMove, drawBoard, handButtons, outcome, piece } from "../parts/blocks.js";
-import { button, card, count, filePicker, fill, h, number, onFileDrop } from "../parts/dom.js";
-import { primary, row, select, stats, tabs } from "../parts/dom.js";
+import { api } from "../parts/api.js";
+import { describeMove, drawBoard, handButtons, outcome } from "../parts/blocks.js";
+import { button, card, filePicker, fill, h, onFileDrop, primary, row } from "../parts/dom.js";
+import { number, select } from "../parts/fields.js";
 import { grid } from "../parts/grid.js";
+import { Shelf } from "../parts/shelf.js";
+import { agentMenu, history, layout, navigation, showBoard, statusLine } from "../parts/stage.js";
+import { Worker } from "../parts/work.js";
 import explanation from "./blockblast-explanation.js";
+import picker from "./blockblast-picker.js";
+import { follow, handOf, layoutAt, planView, shortfall } from "./blockblast-plan.js";
 
 const EMPTY = { board: Array(8).fill("........"), hand: [null, null, null], combo: 0, counter: 0 };
+const FILES = "image/*,.heic,.heif,.avif,.txt";
+const MOST_COMBO = 10_000;
+const FOR_SCORE =
+  "For score it keeps a combo alive, since each clear in a combo pays more than the last. So it often takes fewer points now, and leaves lines to clear in later hands.";
 
-export default async function solver(agents) {
-  const { example, pieces } = await api("blockblast/start");
-  const fresh = latestOnly();
-  const past = [];
-  let entered = { layout: example, doubtful: [], problem: null };
-  let solution = null;
-  let plan = null;
-  let step = 0; // 0 is the whole plan at a glance.
+export default function solver(agents) {
+  const shelf = new Shelf("blockblast-solver", { agent: "best", goal: "survive" }, draw);
+  const { choices } = shelf;
+  const worker = new Worker();
+  let pieces;
   let ink = "#";
 
   const board = grid("blocks", "Board", { press: paint, paints: true });
-  const tray = h(".tray");
-  const picker = h("dialog.picker", { ariaLabel: "Choose a piece" });
-  const result = h(".stack", { ariaLive: "polite" });
-  const undo = button("Undo", () => enter(past.pop(), false));
-  const agent = select("Agent", agents, "best", solve);
-  const goal = select("Goal", ["survive", "score"], "survive", solve);
-  const combo = number("Combo", { min: 0, value: 0 }, () =>
-    edit({ combo: combo.value, counter: 0 }),
+  const [tray, result, onward, chooser] = [h(".tray"), h(".stack"), h("span.onward"), picker()];
+  const status = statusLine(worker);
+  const steps = navigation(() => shelf.game, show, { ends: false });
+  const past = history(shelf, show, { variations: false });
+  const agent = agentMenu("Agent", "blockblast", agents, choices, show);
+  const goal = select("Goal", ["survive", "score"], choices.goal, (value) => {
+    choices.goal = value;
+    show();
+  });
+  const goalNote = h("p.note", FOR_SCORE);
+  const combo = number("Combo", { min: 0, max: MOST_COMBO }, (value) =>
+    edit({ combo: value, counter: 0 }),
   );
-  const why = explanation(() => entered.layout, showPlan);
+  const why = explanation((plan) => {
+    follow(shelf.game, plan);
+    show();
+  });
+  const asked = () => ({
+    agent: choices.agent,
+    goal: choices.agent === "best" ? choices.goal : null,
+  });
 
-  function enter(next, remember = true) {
-    if (remember) past.push(entered);
-    entered = next;
-    combo.value = next.layout.combo;
-    return solve();
+  function enter(setup, isNew = true) {
+    isNew ? shelf.begin(setup) : shelf.amend(setup);
+    show();
   }
 
-  const edit = (change, remember) =>
-    enter({ ...entered, layout: { ...entered.layout, ...change } }, remember);
+  /** It changes the position that is on the screen, which then begins a game of its own. */
+  function edit(change, isNew, corrected) {
+    const { problem, doubtful = [] } = shelf.game.setup;
+    const others = doubtful.filter((cell) => cell !== corrected);
+    enter({ layout: { ...layoutAt(shelf.game), ...change }, problem, doubtful: others }, isNew);
+  }
 
   function paint(cell, isFirst) {
-    const marks = [...entered.layout.board.join("")];
+    const marks = [...layoutAt(shelf.game).board.join("")];
     if (isFirst) ink = marks[cell] === "#" ? "." : "#";
-    marks[cell] = ink;
-    const layout = { ...entered.layout, board: marks.join("").match(/.{8}/g) };
-    return enter(
-      { ...entered, layout, doubtful: entered.doubtful.filter((c) => c !== cell) },
-      isFirst,
-    );
+    edit({ board: marks.with(cell, ink).join("").match(/.{8}/g) }, isFirst, cell);
   }
 
-  /** With `onward`, the slots after this one are asked for too. */
-  function pick(slot, onward = false) {
-    const choose = (shape) => {
-      edit({ hand: entered.layout.hand.with(slot, shape), counter: 0 });
-      if (onward && slot < 2) pick(slot + 1, true);
-      else picker.close();
-    };
-    const choices = pieces.map((shape) =>
-      button(piece(shape, slot), () => choose(shape), { ariaLabel: shape.join("/") }),
-    );
-    const others = row(
-      button("Used slot", () => choose(null)),
-      button("Cancel", () => picker.close()),
-    );
-    fill(picker, h("h2", `Piece ${slot + 1}`), h(".choices", choices), others);
-    if (!picker.open) picker.showModal();
-  }
+  const pick = (slot) =>
+    pieces &&
+    chooser.ask(pieces, layoutAt(shelf.game).hand, [slot], (hand) => edit({ hand, counter: 0 }));
 
-  async function upload(file) {
-    const reading = await api("blockblast/read", file);
-    await enter({ ...reading, layout: { ...reading.layout, combo: combo.value } });
-  }
+  const deal = () =>
+    pieces &&
+    chooser.ask(pieces, EMPTY.hand, [0, 1, 2], (hand) => {
+      const dealt = { ...layoutAt(shelf.game), hand, counter: 0 };
+      shelf.game.play(JSON.stringify(hand));
+      shelf.game.annotate({ layout: dealt });
+      show();
+    });
 
-  async function solve() {
-    const signal = fresh();
-    const { layout, problem } = entered;
-    solution = null;
-    goal.hidden = agent.value !== "best";
-    showPlan(null);
-    if (!problem && layout.hand.some(Boolean)) {
-      const question = { layout, agent: agent.value, goal: goal.hidden ? null : goal.value };
-      solution = await api("blockblast/solve", question, signal);
-      showPlan(solution.plans[0]);
+  const upload = (file) =>
+    worker.run(async (signal) => {
+      showBoard();
+      enter(await api("blockblast/read", file, signal));
+    }, "Reading the screenshot…");
+
+  const isSolved = ({ game } = shelf) =>
+    game.note(handOf(game).start).solvedFor === JSON.stringify(asked());
+
+  async function solve(signal) {
+    if (!pieces) {
+      const start = await api("blockblast/start", undefined, signal);
+      pieces = start.pieces;
+      if (!shelf.game) shelf.begin({ layout: start.example });
     }
-    await why.refresh();
+    const { game } = shelf;
+    const { start } = handOf(game);
+    const dealt = layoutAt(game, start);
+    const isSolvable = !game.setup.problem && dealt.hand.some(Boolean);
+    if (isSolvable && !isSolved()) {
+      const solution = await api("blockblast/solve", { layout: dealt, ...asked() }, signal);
+      game.annotate({ ...solution, solvedFor: JSON.stringify(asked()) }, start);
+      follow(game, solution.plans[0]);
+    }
+    draw();
+    shelf.save();
+    why.explain(isSolvable && dealt, choices.goal);
   }
 
-  function showPlan(chosen, at = 0) {
-    [plan, step] = [chosen, at];
-    const layout = step ? plan.layouts[step - 1] : entered.layout;
-    const overlay = step ? { move: plan.moves[step - 1], number: step } : { ghosts: plan?.moves };
-    drawBoard(board, layout.board, { ...overlay, doubtful: entered.doubtful });
-    fill(tray, handButtons(layout.hand, pick, { empty: "+" }));
-    undo.disabled = !past.length;
-    const isSolving = !plan && !entered.problem && layout.hand.some(Boolean);
-    result.ariaBusy = isSolving;
-    if (!isSolving) fill(result, plan ? planView() : advice());
+  function show() {
+    if (shelf.game) {
+      draw();
+      shelf.save();
+    }
+    worker.run(solve, "Solving…");
   }
 
-  function advice() {
-    if (!entered.problem) return h("p.note", "Tap a slot under the board to choose its piece.");
-    const accept = () => enter({ layout: entered.layout, doubtful: [], problem: null });
-    return [
-      h("p.warning", `This reading may be wrong: ${entered.problem}.`),
-      h("p.note", "Tap any cell or piece to correct it."),
-      row(primary("The position is right", accept)),
-    ];
+  function draw() {
+    const { game } = shelf;
+    const { problem, doubtful } = game.setup;
+    const now = layoutAt(game);
+    const move = isSolved() ? game.note(game.next).placement : undefined;
+    const isPlayed = game.canGoBack && !game.canGoOn && !now.hand.some(Boolean);
+    drawBoard(board, now.board, move, doubtful);
+    fill(tray, handButtons(now.hand, pick, { empty: "+", chosen: move?.slot }));
+    fill(result, isSolved() ? planView(game, show) : h("p.note", "There is no plan yet."));
+    status.say(words(move, isPlayed));
+    const accept = problem && primary("It is right", () => enter({ layout: now }));
+    fill(onward, accept, isPlayed && primary("Next hand", deal));
+    steps.lastChild.hidden = Boolean(problem || isPlayed);
+    steps.update();
+    past.update();
+    combo.value = now.combo;
+    goal.value = choices.goal;
+    goal.hidden = choices.agent !== "best";
+    goalNote.hidden = asked().goal !== "score";
   }
 
-  function planView() {
-    const stepButton = (at, ...label) =>
-      button(label, () => showPlan(plan, at), { ariaPressed: at === step });
-    const moves = plan.moves.map((move, index) =>
-      stepButton(
-        index + 1,
-        h(`b.badge.slot-${move.slot}`, index + 1),
-        h("span", describeMove(move)),
-        h("small", outcome(move)),
-      ),
-    );
-    const names = solution.plans.map((_, index) => ["Best", "Second", "Third"][index]);
-    const plans = tabs("Plans", { ...names }, (index) => showPlan(solution.plans[index]));
-    plans.choose(String(solution.plans.indexOf(plan)));
-    const cause = solution.placeable ? "This agent misses a way to place" : "No order places";
-    const apply = () => (enter({ ...entered, layout: plan.layouts.at(-1) }), pick(0, true));
-    return [
-      !plan.complete &&
-        h(
-          "p.warning",
-          `${cause} the whole hand. This plan places ${count(moves.length, "piece")}.`,
-        ),
-      names.length > 1 && plans,
-      stats({
-        Lines: plan.lines,
-        Points: plan.points.toLocaleString("en"),
-        Risk: chance(plan.risk),
-      }),
-      h(
-        ".steps",
-        stepButton(0, h("span", "All moves")),
-        moves,
-        stepButton(moves.length + 1, h("span", "The board that is left")),
-      ),
-      h(
-        "p.note",
-        "Risk is the chance that the next hand will not fit, if pieces are dealt uniformly.",
-      ),
-      plan.complete && row(primary("Apply, and enter the next hand", apply)),
-    ];
+  function words(move, isPlayed) {
+    const { game } = shelf;
+    const { problem } = game.setup;
+    if (problem)
+      return h(
+        "span.warning",
+        `This reading may be wrong: ${problem}. Tap a cell or a piece to correct it.`,
+      );
+    const { steps: planned } = handOf(game);
+    if (move) {
+      const place = `Move ${planned.indexOf(game.next) + 1} of ${planned.length}. `;
+      const short = shortfall(game) && h("span.warning", "Not every piece is placed.");
+      return [h("b", place), `${describeMove(move)}: ${outcome(move)}. `, short];
+    }
+    if (isSolved())
+      return shortfall(game) ? h("span.warning", shortfall(game)) : "This board is left.";
+    return isPlayed || layoutAt(game).hand.some(Boolean)
+      ? ""
+      : "Tap a slot above to choose its piece.";
   }
 
-  const clear = button("Clear", () => enter({ layout: EMPTY, doubtful: [], problem: null }));
-  const element = h(
-    ".columns",
-    h(
-      ".stack",
+  const clear = button("Clear", () => enter({ layout: EMPTY }));
+  const element = layout(
+    "of-blocks",
+    [
       board,
       tray,
-      row(filePicker("Screenshot…", "image/*,.heic,.heif,.avif,.txt", upload, primary), undo, clear),
-      picker,
-    ),
-    h(".stack", card("Plan", result), card(null, row(agent, goal, combo)), why),
+      status,
+      h(".bar", filePicker("Screenshot…", FILES, upload, primary), steps, onward),
+      row(clear, past),
+      chooser,
+    ],
+    [card("Plan", result), card(null, row(agent, goal, combo), goalNote), why],
   );
   onFileDrop(element, upload);
   document.addEventListener("paste", (event) => {
     const [file] = event.clipboardData.files;
     if (file && element.isConnected) upload(file);
   });
-  solve();
+  element.open = () => {
+    agent.refresh();
+    show();
+  };
   return element;
 }

@@ -1,201 +1,233 @@
-// Watch an agent, or play, beside the classic agent on the same seed.
+// Watch an agent, or play, beside the classic agent on the same seed. A move is a heading.
 
-import { api, latestOnly, pause, randomSeed } from "../parts/api.js";
-import { button, card, fill, fixed, h, heading, primary } from "../parts/dom.js";
-import { menu, row, select, slider, stats } from "../parts/dom.js";
+import { api, randomSeed } from "../parts/api.js";
+import { button, card, fill, h, primary, row } from "../parts/dom.js";
+import { menu, slider } from "../parts/fields.js";
+import { Shelf } from "../parts/shelf.js";
+import {
+  agentMenu,
+  heading,
+  history,
+  layout,
+  navigation,
+  showBoard,
+  statusLine,
+} from "../parts/stage.js";
+import { count, fixed } from "../parts/words.js";
+import { pause, Worker } from "../parts/work.js";
+import { snakeBoard } from "./snake-board.js";
 
 const HUMAN = "you";
 const MOVES = ["left", "straight", "right"];
 const KEYS = { ArrowUp: 0, ArrowRight: 1, ArrowDown: 2, ArrowLeft: 3, w: 0, d: 1, s: 2, a: 3 };
-const ENDINGS = { won: "Filled the board", died: "Died", starved: "Starved" };
+const PAD = { Left: ["←", 3], Up: ["↑", 0], Down: ["↓", 2], Right: ["→", 1] };
+const ENDINGS = { won: "It filled the board.", died: "It died.", starved: "It starved." };
 const BATCH = 400;
+const SPEEDS = { agent: 4, person: 2.5 };
+const LEAD =
+  "A learned agent plays the largest of its three Q-values. grid sees only the bare board. Choose “you” to play.";
 
-function paint(canvas, { body, food, outcome }, size) {
-  const pen = canvas.getContext("2d");
-  const dot = ([x, y], radius, colour) => {
-    pen.fillStyle = colour;
-    pen.beginPath();
-    pen.arc(x + 0.5, y + 0.5, radius, 0, 2 * Math.PI);
-    pen.fill();
-  };
-  pen.reset();
-  pen.scale(canvas.width / size, canvas.height / size);
-  pen.fillStyle = "#8a93b51f";
-  for (let cell = 0; cell < size * size; cell++) {
-    const [x, y] = [cell % size, Math.floor(cell / size)];
-    if ((x + y) % 2) pen.fillRect(x, y, 1, 1);
-  }
-  Object.assign(pen, { lineWidth: 0.66, lineCap: "round" });
-  for (let index = body.length - 1; index > 0; index--) {
-    pen.strokeStyle = `hsl(${152 + (60 * index) / body.length} 52% 46%)`;
-    pen.beginPath();
-    for (const [x, y] of body.slice(index - 1, index + 1)) pen.lineTo(x + 0.5, y + 0.5);
-    pen.stroke();
-  }
-  dot(body[0], 0.42, ["died", "starved"].includes(outcome) ? "#d9534f" : "#2c9465");
-  dot(body[0], 0.14, "white");
-  if (food) dot(food, 0.3, "#e8833a");
-}
+const summary = ({ score, steps, outcome }, size) => [
+  h("b", `Score ${score} of ${size ** 2 - 3}, `),
+  `after ${count(steps, "step")}. `,
+  outcome in ENDINGS && h("b", `Game over. ${ENDINGS[outcome]}`),
+];
 
-/** One board, and the game on it. */
-function seat() {
-  const canvas = h("canvas.snake", { width: 720, height: 720, role: "img" });
-  const [title, figures] = [h("h2"), h(".stack")];
-  let game, queue, now;
-
-  function show() {
-    const best = Math.max(...now.values.filter((value) => value !== null));
-    const value = (q, move) =>
-      h(
-        q === best ? ".best" : "",
-        h("dt", `Q ${MOVES[move]}`),
-        h("dd", q === null ? "dies" : fixed(q, 3)),
-      );
-    paint(canvas, now, game.size);
-    canvas.ariaLabel = `A snake of length ${now.body.length}`;
-    const ending = ENDINGS[now.outcome];
-    fill(
-      figures,
-      stats({
-        Score: `${now.score} of ${game.size ** 2 - 3}`,
-        Steps: now.steps.toLocaleString("en"),
-      }),
-      ending
-        ? h("dl.stats", h("", h("dt", "Game over"), h("dd", ending)))
-        : h("dl.stats", now.values.map(value)),
+function valuesView({ values, has_own_values: isOwn }) {
+  if (!isOwn) return h("p.note", "This agent has no Q-values.");
+  const best = Math.max(...values.filter((value) => value !== null));
+  const one = (q, move) =>
+    h(
+      q === best ? ".best" : "",
+      h("dt", `Q ${MOVES[move]}`),
+      h("dd", q === null ? "dies" : fixed(q, 3)),
     );
-  }
-
-  return {
-    element: card(null, title, canvas, figures),
-    isOver: () => now.outcome !== "playing",
-    async begin(name, settings, signal) {
-      const next = { agent: name === HUMAN ? "best" : name, ...settings, headings: "" };
-      [now, ...queue] = await api("snake/play", next, signal);
-      [game, title.textContent] = [next, name];
-      show();
-    },
-    async advance(steps, signal) {
-      for (; steps > 0 && !this.isOver(); steps--) {
-        if (!queue.length)
-          [, ...queue] = await api("snake/play", { ...game, ahead: BATCH }, signal);
-        now = queue.shift();
-        game.headings += now.heading;
-      }
-      show();
-    },
-    async steer(heading, signal) {
-      const next = { ...game, headings: game.headings + (heading ?? now.heading) };
-      [now] = await api("snake/play", next, signal);
-      game = next;
-      show();
-    },
-  };
+  return values.length > 0 && h("dl.stats", values.map(one));
 }
 
-export default async function page({ agent: watched, runs, menus }) {
-  const fresh = latestOnly();
-  const [own, classic] = [seat(), seat()];
+export default function page({ agents, menus }) {
+  const shelf = new Shelf("snake", { agent: "best", speed: SPEEDS.agent }, show);
+  const { choices } = shelf;
+  const worker = new Worker();
   const turns = [];
+  let now = null;
+  let ahead = []; // What the agent would go on to do from the cursor.
+  let rival = { game: null, moments: [] };
   let running = false;
 
-  const agent = select(
-    "Agent",
-    ["best", HUMAN, "cycle", "greedy", "classic", ...runs],
-    watched ?? "best",
-    () => {
-      speed.value = agent.value === HUMAN ? 2.5 : 4;
-      document.activeElement.blur(); // The arrow keys now steer.
-      return restart();
-    },
-  );
+  const isPerson = () => choices.agent === HUMAN;
+  const isOver = () => now !== null && now.outcome !== "playing";
+  const [board, rivalBoard, rivalWords, values] = [
+    snakeBoard(),
+    snakeBoard(),
+    h("p"),
+    h(".values"),
+  ];
+  const status = statusLine(worker);
+  const steps = navigation(cursor, () => {});
+  const past = history(shelf, show);
+  const agent = agentMenu("Agent", "snake", [...agents, HUMAN], choices, () => {
+    choices.speed = isPerson() ? SPEEDS.person : SPEEDS.agent;
+    restart();
+  });
   const size = menu(menus.size, restart);
+  const pace = (power) => `${Math.round(2 ** power)} steps/s`;
   const speed = slider(
     "Speed",
-    { min: 0, max: 10, step: 0.5, value: 4 },
-    null,
-    (power) => `${Math.round(2 ** power)} steps/s`,
+    { min: 0, max: 10, step: 0.5, value: choices.speed },
+    (to) => Object.assign(choices, { speed: to }),
+    pace,
   );
-  const toggle = primary("Pause", () => (running ? stop() : run()));
-  const arrows = [
-    ["Left", "←", 3],
-    ["Up", "↑", 0],
-    ["Down", "↓", 2],
-    ["Right", "→", 1],
-  ];
-  const pad = h(
-    ".pad",
-    arrows.map(([ariaLabel, sign, to]) => button(sign, () => turn(to), { ariaLabel })),
-  );
-  own.element.insertBefore(pad, own.element.lastChild);
+  const toggle = primary("Play", () => (running ? show() : isOver() ? restart() : run()));
+  const padButton = ([ariaLabel, [sign, to]]) => button(sign, () => turn(to), { ariaLabel });
+  const pad = h(".pad.repeats", Object.entries(PAD).map(padButton));
 
-  function stop() {
-    [running, toggle.textContent] = [false, "Play"];
-    return fresh();
+  /** At the end of the line, Next has the agent play one step more. */
+  function cursor() {
+    const { game } = shelf;
+    const look = (method) => () => {
+      game[method]();
+      show();
+    };
+    const stepOn = () => {
+      running = false;
+      worker.run((signal) => advance(1, signal));
+    };
+    return {
+      canGoBack: game.canGoBack,
+      canGoOn: game.canGoOn || !(isPerson() || isOver()),
+      back: look("back"),
+      toStart: look("toStart"),
+      toEnd: look("toEnd"),
+      forward: game.canGoOn ? look("forward") : stepOn,
+    };
   }
 
-  async function advance(steps, signal) {
-    const ownMove =
-      agent.value === HUMAN ? own.steer(turns.shift(), signal) : own.advance(steps, signal);
-    await Promise.all([ownMove, classic.advance(agent.value === HUMAN ? 1 : steps, signal)]);
+  function ask(name, headings, more, signal) {
+    const question = { ...shelf.game.setup, headings: headings.join(""), ahead: more };
+    return api("snake/play", { ...question, agent: name === HUMAN ? "cycle" : name }, signal);
   }
 
-  async function run() {
-    if (own.isOver() && (agent.value === HUMAN || classic.isOver())) return restart();
-    const signal = fresh();
-    [running, toggle.textContent] = [true, "Pause"];
-    do {
-      const steps = Math.ceil(2 ** speed.value / 50);
-      await Promise.all([
-        advance(steps, signal),
-        pause((1000 * steps) / 2 ** speed.value, signal, element),
-      ]);
-    } while (!own.isOver() || (agent.value !== HUMAN && !classic.isOver()));
-    stop();
+  async function followRival(signal) {
+    if (rival.game !== shelf.game)
+      rival = { game: shelf.game, moments: await ask("classic", [], BATCH, signal) };
+    const { moments } = rival;
+    while (moments.length <= now.steps && moments.at(-1).outcome === "playing") {
+      const headings = moments.slice(1).map((moment) => moment.move);
+      moments.push(...(await ask("classic", headings, BATCH, signal)).slice(1));
+    }
   }
 
-  function turn(heading) {
-    if (turns.length < 2 && turns.at(-1) !== heading) turns.push(heading);
-    if (!running && !own.isOver()) run();
+  async function load(signal) {
+    [now, ahead] = [null, []];
+    draw();
+    [now] = await ask(choices.agent, shelf.game.movesTo(), 0, signal);
+    await followRival(signal);
+    draw();
   }
 
-  async function restart() {
-    const [signal, settings] = [stop(), { size: size.value, seed: randomSeed() }];
-    turns.length = 0;
-    pad.hidden = agent.value !== HUMAN;
-    await Promise.all([
-      own.begin(agent.value, settings, signal),
-      classic.begin("classic", settings, signal),
-    ]);
-    if (pad.hidden) run();
+  async function advance(amount, signal) {
+    const { game } = shelf;
+    if (!now) await load(signal);
+    for (let left = amount; left > 0 && !isOver(); left--) {
+      if (isPerson())
+        ahead = await ask(HUMAN, [...game.movesTo(), turns[0] ?? now.heading], 0, signal);
+      else if (!ahead.length)
+        ahead = (await ask(choices.agent, game.movesTo(), BATCH, signal)).slice(1);
+      turns.shift();
+      now = ahead.shift();
+      game.play(now.move);
+    }
+    running &&= !isOver();
+    await followRival(signal);
+    shelf.save();
+    draw();
   }
 
-  addEventListener("keydown", (event) => {
-    const isSteering = element.isConnected && !pad.hidden && !event.target.matches("select, input");
-    if (isSteering && Object.hasOwn(KEYS, event.key)) {
+  function show() {
+    running = false;
+    shelf.save();
+    worker.run(load);
+  }
+
+  function run() {
+    worker.run(async (signal) => {
+      for (running = true; running; ) {
+        const amount = isPerson() ? 1 : Math.ceil(2 ** choices.speed / 50);
+        await Promise.all([
+          advance(amount, signal),
+          pause((1000 * amount) / 2 ** choices.speed, signal, element),
+        ]);
+      }
+    }, null);
+  }
+
+  function turn(to) {
+    if (turns.length < 2 && turns.at(-1) !== to) turns.push(to);
+    if (!running && !isOver()) run();
+  }
+
+  function restart() {
+    shelf.begin({ size: size.value, seed: randomSeed() });
+    [turns.length, now] = [0, null];
+    showBoard();
+    isPerson() ? show() : run();
+  }
+
+  function draw() {
+    const { setup } = shelf.game;
+    steps.update();
+    past.update();
+    [size.value, speed.value] = [setup.size, choices.speed];
+    [pad.hidden, values.hidden] = [!isPerson(), isPerson()];
+    toggle.textContent = running ? "Pause" : isOver() ? "Again" : "Play";
+    board.ariaBusy = !now;
+    if (!now) return;
+    const other = rival.moments[now.steps] ?? rival.moments.at(-1);
+    board.draw(now, setup.size);
+    rivalBoard.draw(other, setup.size);
+    status.say(summary(now, setup.size));
+    fill(values, valuesView(now));
+    fill(rivalWords, summary(other, setup.size));
+  }
+
+  // Before any field gets them, or the arrows would change Size or Speed.
+  addEventListener(
+    "keydown",
+    (event) => {
+      const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
+      if (!(element.isConnected && isPerson() && isPlain && Object.hasOwn(KEYS, event.key))) return;
       event.preventDefault();
       turn(KEYS[event.key]);
-    }
-  });
-
-  const lead =
-    "Each move is the largest of three learned Q-values. Choose “you” to play with the arrow keys.";
-  const element = h(
-    ".stack",
-    heading("Snake", lead),
-    card(
-      null,
-      row(
-        agent,
-        size,
-        speed,
-        toggle,
-        button("Step", () => advance(1, stop())),
-        button("New game", restart),
-      ),
-    ),
-    h(".pair", own.element, classic.element),
+    },
+    true,
   );
-  await restart();
+
+  const element = h(
+    "",
+    heading("Snake", LEAD),
+    layout(
+      "of-snake",
+      [
+        board,
+        values,
+        pad,
+        status,
+        h(".bar", steps, toggle),
+        row(button("New game", restart), past),
+      ],
+      [
+        card(null, row(agent, size, speed)),
+        card("The classic agent, with the same seed", h(".rival", rivalBoard, rivalWords)),
+      ],
+    ),
+  );
+  element.open = (watched) => {
+    choices.agent = watched || choices.agent;
+    agent.refresh();
+    now = null; // Its agent may have been trained on, or deleted.
+    if (watched || !shelf.game) restart();
+    else running ? run() : show();
+  };
   return element;
 }

@@ -1,145 +1,206 @@
-// Start, stop, resume and compare runs.
+// Start, stop, resume, name, delete and compare runs.
 
-import { api, latestOnly, pause } from "../parts/api.js";
-import {
-  button,
-  card,
-  chart,
-  fill,
-  h,
-  heading,
-  number,
-  primary,
-  row,
-  select,
-} from "../parts/dom.js";
+import { api } from "../parts/api.js";
+import { ask, button, card, fill, h, primary, row } from "../parts/dom.js";
+import { number, select, text } from "../parts/fields.js";
+import { Shelf } from "../parts/shelf.js";
+import { heading, watchLink } from "../parts/stage.js";
+import { roughly } from "../parts/words.js";
+import { pause, Worker } from "../parts/work.js";
+import { AXES, curves } from "./training-curves.js";
 
-const MOST_COMPARED = 6;
+const COLOURS = 6;
+const SHOWN_FIGURES = 4;
+const LEAD =
+  "Each trainer is its own process. Close this tab and it goes on; stop the studio and it saves.";
+const FIRST_HINT = "No runs yet. Start with Snake: in two minutes it learns to fill the board.";
 
-const rounded = (value) =>
-  value.toLocaleString(
-    "en",
-    Math.abs(value) < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
-  );
 const clock = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+const minutesField = (label) => number(label, { min: 0.1, max: 1440, step: "any", value: 2 });
+const nameField = (value) => text("Name", { maxLength: 60, value, placeholder: "optional" });
 
-export default async function page({ games }) {
+function summary({ active, figures, latest }) {
+  if (!("seconds" in latest)) return active ? "Starting…" : "No figures yet";
+  const known = Object.entries(figures).filter(([key]) => key in latest);
+  const own = known
+    .slice(0, SHOWN_FIGURES)
+    .map(([key, label]) => `${label} ${roughly(latest[key])}`);
+  return [clock(latest.seconds), `${roughly(latest.episode)} episodes`, ...own].join(" · ");
+}
+
+export default function page({ games }) {
   const recipes = Object.fromEntries(
     games.flatMap(({ name, recipes: own }) =>
       Object.entries(own).map(([label, fields]) => [label, { game: name, ...fields }]),
     ),
   );
-  const fresh = latestOnly();
-  let compared = null; // Until the person chooses, it is the newest run.
+  // Until the person chooses, the newest run is the one that is compared.
+  const shelf = new Shelf("training", { compared: null, colours: {}, along: "seconds" });
+  const { choices } = shelf;
+  const [watcher, actor] = [new Worker(), new Worker()];
   let drawn = "";
-  let drawnAt = -Infinity;
 
-  const list = h(".stack.runs");
-  const curves = chart("Learning curves");
+  const [list, charts] = [h(".stack.runs"), h(".charts")];
   const recipe = select("Learn", Object.keys(recipes), "Snake");
-  const minutes = number("Minutes", { min: 0.1, max: 1440, step: "any", value: 2 });
-  const seed = number("Seed", { min: 0, value: 0 });
-  const along = select(
-    "Against",
-    [["seconds", "time"], "steps", ["episode", "episodes"]],
-    "seconds",
-    () => refresh(true),
+  const [title, minutes] = [nameField(""), minutesField("Minutes")];
+  const seed = number("Seed", { min: 0, max: 2 ** 32 - 1, value: 0 });
+  const along = select("Against", Object.entries(AXES), choices.along, (value) =>
+    change({ along: value }),
   );
-  const curvesCard = card("Curves", row(along), curves);
+  const curvesCard = card("Curves", row(along), charts);
+  const titles = new Set();
 
-  async function act(verb, question) {
-    const { run } = await api(`runs/${verb}`, question);
-    if (verb === "start") compared = [run];
-    await refresh(true);
+  function change(changes) {
+    Object.assign(choices, changes);
+    shelf.save();
+    watch();
   }
 
-  function compare(name, isOn, chosen) {
-    compared = isOn
-      ? [...chosen, name].slice(-MOST_COMPARED)
-      : chosen.filter((other) => other !== name);
-    return refresh(true);
-  }
-
-  function entry({ name, game, active, playable, figures, latest }, chosen) {
-    const box = h("input", {
-      type: "checkbox",
-      checked: chosen.includes(name),
-      onchange: () => compare(name, box.checked, chosen),
+  const act = (verb, question) =>
+    actor.once(async (signal) => {
+      const { run } = await api(`runs/${verb}`, question, signal);
+      if (verb === "start") title.value = "";
+      change(
+        verb === "start" ? { compared: [...(choices.compared ?? []), run].slice(-COLOURS) } : {},
+      );
     });
-    const known = Object.entries(figures)
-      .filter(([key]) => key in latest)
-      .slice(0, 5);
-    const summary =
-      "seconds" in latest
-        ? [
-            clock(latest.seconds),
-            `${rounded(latest.episode)} episodes`,
-            ...known.map(([key, label]) => `${label} ${rounded(latest[key])}`),
-          ].join(" · ")
-        : active
-          ? "Starting…"
-          : "No figures yet";
+
+  function start() {
+    if (![minutes, seed].every(({ control }) => control.reportValidity())) return;
+    let unused = recipe.value.slice(0, 50);
+    for (let copy = 2; titles.has(unused); copy++)
+      unused = `${recipe.value.slice(0, 50)} (${copy})`;
+    act("start", {
+      ...recipes[recipe.value],
+      title: title.value || unused,
+      minutes: minutes.value,
+      seed: seed.value,
+    });
+  }
+
+  async function resume(run) {
+    const more = minutesField("More minutes");
+    if (await ask(`Resume ${run.title}`, "Resume", more))
+      act("resume", { run: run.name, minutes: more.value });
+  }
+
+  async function rename(run) {
+    const name = nameField(run.title);
+    if (await ask(`Rename ${run.title}`, "Rename", name))
+      act("rename", { run: run.name, title: name.value });
+  }
+
+  async function remove(run) {
+    const warning = h("p", "Its weights and its curves will be gone for good.");
+    if (await ask(`Delete ${run.title}?`, "Delete", warning)) act("delete", { run: run.name });
+  }
+
+  /** A new run gets the colour that fewest have, and keeps it. */
+  function colourOf(name) {
+    if (!(name in choices.colours)) {
+      const taken = Object.values(choices.colours);
+      const uses = Array.from(
+        { length: COLOURS },
+        (_, n) => taken.filter((other) => other === n).length,
+      );
+      choices.colours[name] = uses.indexOf(Math.min(...uses));
+      shelf.save();
+    }
+    return choices.colours[name];
+  }
+
+  function entry(run, chosen) {
+    const { name, game, active, seconds_left: left } = run;
+    const compare = () =>
+      change({
+        compared: box.checked
+          ? [...chosen, name].slice(-COLOURS)
+          : chosen.filter((other) => other !== name),
+      });
+    const box = h("input", { type: "checkbox", checked: chosen.includes(name), onchange: compare });
+    const badge =
+      active && h("span.live", left === null ? "training" : `training, ${clock(left)} left`);
+    const about = [run.game_title, run.recipe, run.seed !== null && `seed ${run.seed}`].filter(
+      Boolean,
+    );
+    const isWatchable = run.playable && games.find((each) => each.name === game).script !== "maze";
     return h(
       ".run",
       h(
         "",
-        h("label", box, h("b", name), active && h("span.live", "training")),
-        h("p.note", summary),
+        h("label", box, h(`i.swatch.colour-${colourOf(name)}`), h("b", run.title), badge),
+        h("p.note", about.join(" · ")),
+        h("p.note", summary(run)),
       ),
       row(
         active && button("Stop", () => act("stop", { run: name })),
-        !active &&
-          playable &&
-          button("Resume", () => act("resume", { run: name, minutes: minutes.value })),
-        playable &&
-          h(
-            "a.button",
-            { href: `#${game}?${new URLSearchParams({ agent: `run:${name}` })}` },
-            "Watch",
-          ),
+        !active && run.resumable && button("Resume", () => resume(run)),
+        isWatchable && h("a.button", { href: watchLink(game, name) }, "Watch"),
+        button("Rename", () => rename(run)),
+        !active && button("Delete", () => remove(run)),
       ),
     );
   }
 
-  /** Charts take the server's time from the trainer, so unasked they are redrawn seldom. */
-  async function refresh(asked) {
-    const { runs, failures } = await api("runs");
-    const chosen = compared ?? runs.slice(0, 1).map((run) => run.name);
-    const failed = Object.entries(failures).map(([name, why]) => h("p.warning", `${name}: ${why}`));
-    const example = h(
-      "p.note",
-      "No runs yet. Start with Snake: in two minutes it learns to fill the board.",
+  async function refresh(signal) {
+    const { runs, failures } = await api("runs", undefined, signal);
+    const chosen = (choices.compared ?? [runs[0]?.name]).filter((name) =>
+      runs.some((run) => run.name === name),
     );
-    fill(list, failed, runs.length ? runs.map((run) => entry(run, chosen)) : example);
-    const charted = runs.filter((run) => chosen.includes(run.name) && "seconds" in run.latest);
-    const columns = Math.max(1, Math.min(3, Math.floor(document.body.clientWidth / 380)));
-    const question = { runs: charted.map((run) => run.name), along: along.value, columns };
-    const state = JSON.stringify([question, charted.map((run) => run.latest.seconds)]);
-    curvesCard.hidden = !charted.length;
-    if (charted.length && state !== drawn && (asked || performance.now() - drawnAt > 3000)) {
-      curves.show((await api("runs/curves", question, fresh())).svg);
-      [drawn, drawnAt] = [state, performance.now()];
+    const failure = ([name, why]) =>
+      h(
+        ".notice",
+        h("p.warning", `${name}: ${why}`),
+        button("Dismiss", () => act("dismiss", { run: name })),
+      );
+    titles.clear();
+    for (const run of runs.toReversed()) {
+      titles.add(run.title);
+      colourOf(run.name);
     }
+    fill(
+      list,
+      Object.entries(failures).map(failure),
+      runs.length ? runs.map((run) => entry(run, chosen)) : h("p.note", FIRST_HINT),
+    );
+    const charted = runs.filter((run) => chosen.includes(run.name) && "seconds" in run.latest);
+    const state = JSON.stringify([
+      choices.along,
+      charted.map((run) => [run.name, run.title, run.latest.seconds]),
+    ]);
+    curvesCard.hidden = !charted.length;
+    // A chart that is being read holds still.
+    if (
+      !charted.length ||
+      state === drawn ||
+      (charts.querySelector("svg:hover") && matchMedia("(hover)").matches)
+    )
+      return;
+    const { points } = await api(
+      "runs/series",
+      { runs: charted.map((run) => run.name), along: choices.along },
+      signal,
+    );
+    fill(charts, curves(charted, points, choices.along, colourOf));
+    drawn = state;
   }
 
-  async function poll() {
-    await pause(1000, null, list);
-    await refresh(false).finally(poll);
-  }
+  const watch = () =>
+    watcher.run(async (signal) => {
+      for (;;) {
+        await refresh(signal);
+        await pause(1500, signal, list);
+      }
+    }, null);
 
-  refresh(true).finally(poll);
-  const start = primary("Start", () =>
-    act("start", { ...recipes[recipe.value], minutes: minutes.value, seed: seed.value }),
+  const form = card(null, row(recipe, title, minutes, seed, primary("Start", start)), actor.notice);
+  const element = h(
+    "",
+    heading("Training", LEAD),
+    h(".stack", form, card("Runs", watcher.notice, list), curvesCard),
   );
-  return h(
-    ".stack",
-    heading(
-      "Training",
-      "Each trainer is its own process. Close this tab and it goes on; stop the studio and it saves.",
-    ),
-    card(null, row(recipe, minutes, seed, start)),
-    card("Runs", list),
-    curvesCard,
-  );
+  curvesCard.hidden = true;
+  element.open = watch;
+  return element;
 }

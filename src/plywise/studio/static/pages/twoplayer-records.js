@@ -1,82 +1,143 @@
-// Open, review and save a game.
+// Open, review and save a game. A verdict is kept on its move, so it can never go stale.
 
-import { api, latestOnly, refuse, stream } from "../parts/api.js";
-import { button, card, cells, chart, download, filePicker, fill, h } from "../parts/dom.js";
-import { percent, row, table } from "../parts/dom.js";
+import { api, Refusal, randomSeed, stream } from "../parts/api.js";
+import { button, card, cells, download, filePicker, fill, h, row, table } from "../parts/dom.js";
+import { plot } from "../parts/plot.js";
+import { showBoard } from "../parts/stage.js";
+import { fixed, percent, roughly } from "../parts/words.js";
+import { Worker } from "../parts/work.js";
+import { branch, question, RECORDED } from "./twoplayer-line.js";
 
 const MAX_BYTES = 500_000;
+const MOST_VARIATIONS = 200;
 
-export default function records({ hasSgf, question, open, jump }) {
-  const fresh = latestOnly();
-  const [about, result, chances] = [
-    h(".stack"),
-    h(".stack"),
-    chart("The chance of winning after each move"),
-  ];
-  let sides;
-  let reviewed = null;
+/** What a mistake cost, in words. */
+export function costOf({ loss, points }, sides) {
+  if (sides.length === 1) return roughly(loss);
+  return percent(loss) + (points ? ` and ${fixed(points, 1)} points` : "");
+}
 
-  async function load(file) {
-    if (file.size > MAX_BYTES) return refuse(`Larger than the limit of ${MAX_BYTES / 1000} kB`);
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    element.reset();
-    await open(btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")));
+export default function records({ name, records: suffixes }, shelf, show) {
+  const hasSgf = suffixes.includes(".sgf");
+  const [worker, saver] = [new Worker(), new Worker()];
+  const [about, progress, result] = [h(".stack"), h(".stack"), h(".stack")];
+  const line = ({ game } = shelf) => game.path(game.end());
+  const asked = ({ game, choices } = shelf) => question(game, choices.agent, game.end());
+
+  const open = (file) =>
+    saver.run(async (signal) => {
+      if (file.size > MAX_BYTES)
+        throw new Refusal(`Larger than the limit of ${MAX_BYTES / 1000} kB`);
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      const sgf = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+      const setup = { game: name, seed: randomSeed(), sgf };
+      const { record_length: length } = await api("twoplayer/view", setup, signal);
+      shelf.begin(setup);
+      for (let move = 0; move < length; move++) shelf.game.play(RECORDED);
+      show();
+      showBoard();
+    }, "Opening…");
+
+  function review() {
+    const [{ game }, nodes, body] = [shelf, line(), { ...asked(), drawn: false }];
+    worker.run(async (signal, say) => {
+      try {
+        for await (const part of stream(
+          "twoplayer/review",
+          body,
+          signal,
+          (each) => each.verdicts.length,
+        )) {
+          say(null);
+          fill(
+            progress,
+            h("progress", { max: part.total, value: part.done, ariaLabel: "Reviewing" }),
+          );
+          for (const verdict of part.verdicts) {
+            const isMistake = part.mistakes.some(({ number }) => number === verdict.number);
+            game.annotate({ verdict, isMistake }, nodes[verdict.number - 1]);
+          }
+        }
+      } finally {
+        fill(progress);
+      }
+      shelf.save();
+      element.onreviewed();
+    }, "Reviewing…");
   }
 
-  /** What a review depends on. With a record, that is not the place in it. */
-  const gameKey = ({ sgf, moves }) => sgf ?? moves.join();
+  const save = () =>
+    saver.once(async (signal) => {
+      const { game } = shelf;
+      const variations = game
+        .ends()
+        .slice(-MOST_VARIATIONS)
+        .map((node) => branch(game, node));
+      const verdicts = line().flatMap((node) => game.note(node).verdict ?? []);
+      const { suffix, text } = await api(
+        "twoplayer/save",
+        { ...asked(), variations, verdicts },
+        signal,
+      );
+      download(`game${suffix}`, text);
+    }, "Saving…");
 
-  async function review() {
-    const asked = question();
-    let last;
-    for await (last of stream("twoplayer/review", asked, fresh())) {
-      fill(result, h("progress", { max: last.total, value: last.done, ariaLabel: "Reviewing" }));
-    }
-    reviewed = { key: gameKey(asked), sgf: last.sgf };
-    chances.show(last.chart);
-    const mistake = ({ number, move, player, loss, better }) =>
-      cells(
+  function reviewView({ sides }) {
+    const { game } = shelf;
+    const nodes = line();
+    const notes = nodes.map((node) => game.note(node)).filter(({ verdict }) => verdict);
+    if (!notes.length) return null;
+    const jump = (number) => {
+      game.go(nodes[number - 1] ?? 0);
+      show();
+      showBoard();
+    };
+    const points = notes.map(({ verdict }) => [verdict.number, verdict.chance]);
+    const scale = sides.length > 1 ? { range: [0, 1], format: percent } : {};
+    const title = sides.length > 1 ? `${sides[0]}'s chance of winning` : "The expected score";
+    const cursor = Math.min(Math.max(game.path().length, 1), points.at(-1)[0]);
+    const mistake = ({ verdict }) => {
+      const { number, move, player, better } = verdict;
+      return cells(
         {},
-        button(`${number}. ${sides[player]} ${move}`, () => jump(number - 1, asked.moves)),
-        percent(loss),
+        button(`${number}. ${sides[player]} ${move}`, () => jump(number - 1)),
+        costOf(verdict, sides),
         better,
       );
-    const mistakes = last.mistakes.map(mistake);
-    fill(
-      result,
-      chances,
+    };
+    const mistakes = notes.filter(({ isMistake }) => isMistake).map(mistake);
+    return [
+      plot(title, [{ points, colour: 0 }], { ...scale, along: "Move", cursor, onpick: jump }),
       mistakes.length
         ? table(["Largest mistakes", "Cost", "Better"], mistakes)
         : h("p.note", "No large mistakes."),
-    );
-  }
-
-  async function save() {
-    const isReviewed = reviewed?.key === gameKey(question());
-    download("game.sgf", (isReviewed ? reviewed : await api("twoplayer/sgf", question())).sgf);
+    ];
   }
 
   const actions = row(
-    hasSgf && filePicker("Open an SGF", ".sgf,.gib,.ngf", load),
+    hasSgf && filePicker("Open an SGF", ".sgf,.gib,.ngf", open),
     button("Review", review),
-    hasSgf && button("Save SGF", save),
+    button(hasSgf ? "Save SGF" : "Save the moves", save),
   );
-  const element = card("The whole game", actions, about, result);
-  element.reset = () => {
-    fresh();
-    reviewed = null;
-    fill(result);
-  };
-  element.describe = ({ board, players, comment, komi_note: komi }) => {
-    ({ sides } = board);
-    const names =
-      players?.some(Boolean) && players.map((name, side) => `${sides[side]}: ${name}`).join(" · ");
+  const element = card(
+    "The whole game",
+    actions,
+    saver.notice,
+    worker.notice,
+    progress,
+    result,
+    about,
+  );
+  element.describe = ({ board, players, result: outcome, comment, komi_note: komi }) => {
+    const names = players?.map((player, side) => player && `${board.sides[side]}: ${player}`) ?? [];
+    const header = [...names, outcome && `Result: ${outcome}`].filter(Boolean).join(" · ");
     fill(
       about,
-      names && h("p", names),
+      header && h("p", header),
       komi && h("p.note", komi),
       comment && h("p.comment", comment),
     );
+    fill(result, reviewView(board));
   };
   return element;
 }

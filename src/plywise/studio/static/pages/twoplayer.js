@@ -1,191 +1,265 @@
-// Play the engine at any two-player game, and see what it thinks.
+// Play any turn-based game against the engine, and see what it thinks.
 
-import { api, latestOnly, pause, randomSeed, stream } from "../parts/api.js";
-import { button, card, cells, fill, h, heading, percent } from "../parts/dom.js";
-import { menu, row, select, slider, table, tabs } from "../parts/dom.js";
-import { grid } from "../parts/grid.js";
-import { actionAt, drawStones, movesOffBoard } from "../parts/stones.js";
-import records from "./twoplayer-records.js";
+import { api, stream } from "../parts/api.js";
+import { anyBoard, movesOffBoard } from "../parts/boards.js";
+import { button, card, fill, h, primary, row } from "../parts/dom.js";
+import { select, tabs } from "../parts/fields.js";
+import { Shelf } from "../parts/shelf.js";
+import {
+  agentMenu,
+  heading,
+  history,
+  layout,
+  navigation,
+  showBoard,
+  statusLine,
+} from "../parts/stage.js";
+import { pause, Worker } from "../parts/work.js";
+import balance from "./twoplayer-balance.js";
+import { question, RECORDED, RESIGN } from "./twoplayer-line.js";
+import options from "./twoplayer-options.js";
+import records, { costOf } from "./twoplayer-records.js";
+import { searchView, worthOf } from "./twoplayer-search.js";
 import simulation from "./twoplayer-simulation.js";
 
-const RESIGN = -2;
-const STRENGTHS = [
-  [1, "instinct"],
-  [50, "quick"],
-  [400, "steady"],
-  [1600, "strong"],
-  [6400, "strongest"],
-];
-const ENGINE_SIDES = { first: [1], second: [0], both: [], neither: [0, 1] };
+const LEVELS = Array.from({ length: 10 }, (_, n) => [
+  n + 1,
+  `${n + 1}${{ 0: ", a beginner", 9: ", the strongest" }[n] ?? ""}`,
+]);
+const [EVERY_SEAT, NO_SEAT] = ["every", "none"];
+const OVERLAYS = { none: "Off", visits: "Visits", prior: "Priors", chance: "Chance" };
+const LEAD = "A tree search, which a network from self-play can guide. Make a move to play.";
 
-export default async function page({ name: game, title, menus, records: kinds, ...given }) {
-  const { agent: watched, runs } = given;
-  const fresh = latestOnly();
-  let seed = randomSeed();
-  let line = { sgf: null, upto: null, moves: [] };
-  let view = await api("twoplayer/view", { game });
-  let thought, resigned;
-  let leaf = null; // Shown in place of the game while a simulation is stepped through.
+export default function page(described) {
+  const { name, title } = described;
+  const shelf = new Shelf(name, { seat: 0, agent: "best", level: 5, overlay: "none" }, () =>
+    worker.run(look),
+  );
+  const { choices } = shelf;
+  const worker = new Worker();
+  let [view, thought] = [null, null];
+  let [isHinted, isEngines] = [false, false];
 
-  const { style } = view.board;
-  const press = (cell) => play(actionAt(view.board, cell));
-  const board = style === "text" ? h("pre") : grid(style, "Board", { press });
-  const [status, thinking, controls] = [h("p.status", { role: "status" }), h(".stack"), row()];
-  const again = () => go(line);
-  const roles = [
-    ["first", "first"],
-    ["second", "second"],
-    ["both", "both sides"],
-    ["neither", "neither side"],
-  ];
-  const role = select("You play", roles, watched ? "neither" : "first", again);
-  const agent = select("Engine", ["best", "rollout", ...runs], watched ?? "best", again);
-  const strength = select("Strength", STRENGTHS, 400, again);
-  const options = Object.entries(menus).map(([name, each]) => [name, menu(each, restart)]);
-  const overlays = {
-    visits: "Visits",
-    prior: "Priors",
-    chance: "Chance",
-    ...(view.has_territory && { ownership: "Owner" }),
-    none: "Off",
+  const choose = (key) => (value) => {
+    choices[key] = value;
+    show();
   };
-  const overlay = tabs("On the board", overlays, draw);
-  const scrubber = slider("Move", { min: 0, max: 1, value: 0 }, () => jump(scrubber.value));
-
-  const chosen = () => Object.fromEntries(options.map(([name, field]) => [name, field.value]));
-  const question = (of = line) => ({ game, ...chosen(), agent: agent.value, seed, ...of });
-  const isEngines = (side) =>
-    !(line.sgf && !line.moves.length) && ENGINE_SIDES[role.value].includes(side);
-  const stepper = simulation(question, (shown) => ((leaf = shown), draw()));
-  const record = records({
-    hasSgf: kinds.includes(".sgf"),
-    question,
-    open: (sgf) => go({ sgf, upto: null, moves: [] }),
-    jump,
+  const board = anyBoard(press);
+  const [offBoard, actions, thinking, overlays] = [
+    h(".moves.repeats"),
+    h("span.actions"),
+    h(".stack"),
+    h(".stack"),
+  ];
+  const status = statusLine(worker);
+  const steps = navigation(() => shelf.game, show);
+  const past = history(shelf, show);
+  const seat = select("You play", [], choices.seat, choose("seat"));
+  const level = select("Level", LEVELS, choices.level, choose("level"));
+  const agent = agentMenu("Engine", name, ["best", "rollout"], choices, show);
+  const rules = options(described, restart);
+  const hint = primary("Hint", () => {
+    isHinted = true;
+    draw();
   });
-
-  /** To the position after that many moves of the record, or of the game. */
-  function jump(number, moves) {
-    if (line.sgf) return go({ sgf: line.sgf, upto: number, moves: [] });
-    role.value = "both";
-    return go({ ...line, moves: moves.slice(0, number) });
-  }
+  const controls = h(
+    ".stack",
+    offBoard,
+    status,
+    h(".bar", steps, hint),
+    row(actions, button("New game", restart), past),
+  );
+  const asked = () => question(shelf.game, choices.agent);
+  const record = records(described, shelf, show);
+  const fairness = balance(shelf);
+  const stepper = simulation(
+    asked,
+    (leaf) => board.draw(leaf, { stars: view?.stars }),
+    () => {
+      controls.hidden = stepper.open;
+      stepper.open ? worker.stop() : show();
+      showBoard();
+    },
+  );
+  record.onreviewed = draw;
 
   function restart() {
-    seed = randomSeed();
-    record.reset();
-    return go({ sgf: null, upto: null, moves: [] });
+    shelf.begin(rules.newSetup());
+    showBoard();
+    show();
   }
 
-  function play(action) {
-    if (leaf) return stepper.reset();
-    if (action in view.board.legal && !isEngines(view.board.to_play) && !resigned) {
-      return go({ ...line, moves: [...line.moves, action] });
+  function play(move) {
+    shelf.game.play(move === view.recorded ? RECORDED : move);
+    show(true);
+  }
+
+  function press(action) {
+    if (!view || isEngines || stepper.open) return;
+    if (action in view.board.legal) return play(action);
+    if (view.ownership && view.board.rows.join("")[action] !== ".") {
+      shelf.game.annotate({ corrections: [...(shelf.game.note().corrections ?? []), action] });
+      show();
     }
   }
 
-  function undo() {
-    if (role.value === "neither") role.value = "both";
-    const reply = isEngines(1 - view.board.to_play);
-    return go({ ...line, moves: line.moves.slice(0, reply ? -2 : -1) });
+  /** The engine answers a move that has just been played, and goes on from the end of a line. */
+  function isEnginesTurn(isAnswer) {
+    const { game } = shelf;
+    const isOnRecord = game.setup.sgf && (!game.canGoBack || game.moves[game.cursor] === RECORDED);
+    const isItsSeat = choices.seat !== EVERY_SEAT && choices.seat !== view.board.to_play;
+    return isItsSeat && !view.board.over && !isOnRecord && (isAnswer || !game.canGoOn);
   }
 
-  async function go(next) {
-    const signal = fresh();
-    view = await api("twoplayer/view", question(next), signal);
-    [line, thought, resigned] = [next, null, false];
-    stepper.reset();
-    if (view.board.over) return;
-    for await (thought of stream(
-      "twoplayer/think",
-      { ...question(), simulations: strength.value },
-      signal,
-    ))
+  async function look(signal) {
+    [view, thought, isHinted, isEngines] = [null, null, false, false];
+    draw();
+    view = await api("twoplayer/view", asked(), signal);
+    draw();
+  }
+
+  function show(isAnswer = false) {
+    shelf.save();
+    if (stepper.open) return Object.assign(stepper, { open: false }); // Which shows the game.
+    worker.run(async (signal, say) => {
+      await look(signal);
+      say(null);
+      if (view.board.over) return;
+      isEngines = isEnginesTurn(isAnswer === true);
       draw();
-    if (!isEngines(view.board.to_play)) return;
-    await pause(350, signal, board); // Long enough to see what it chose from.
-    resigned = thought.choice === RESIGN;
-    return resigned ? draw() : void go({ ...line, moves: [...line.moves, thought.choice] });
+      const effort = isEngines ? { level: choices.level } : {};
+      for await (thought of stream(
+        "twoplayer/think",
+        { ...asked(), ...effort },
+        signal,
+        (each) => each.choice !== null,
+      ))
+        draw();
+      if (!isEngines) return;
+      await pause(350, signal, board); // Long enough to see the move before.
+      play(thought.choice);
+    });
   }
 
-  function draw() {
-    const { sides, to_play: toPlay, over } = view.board;
-    const marks = over
-      ? { overlay: "ownership", ownership: view.ownership }
-      : { ...thought, overlay: overlay.value };
-    if (style === "text") board.textContent = (leaf ?? view.board).rows.join("\n");
-    else drawStones(board, leaf ?? view.board, leaf ? {} : marks);
-    const waits = !over && !resigned && isEngines(toPlay);
-    status.textContent = leaf
-      ? "The leaf that this simulation reached"
-      : resigned
-        ? `${sides[toPlay]} resigns`
-        : view.board.status + (waits ? ": thinking…" : "");
-    scrubber.hidden = !line.sgf;
-    scrubber.control.max = view.record_length;
-    scrubber.value = line.upto ?? view.record_length;
-    record.describe(view);
-    const offBoard = movesOffBoard(view.board).map(([action, name]) =>
-      button(name === "pass" ? "Pass" : name, () => play(action), { disabled: waits || resigned }),
-    );
-    fill(
-      controls,
-      button("Undo", undo, { disabled: !line.moves.length }),
-      offBoard,
-      button("New game", restart),
-    );
-    thinking.ariaBusy = !over && !thought;
-    if (thought || over)
-      fill(thinking, over ? h("p.note", "The game is over.") : thoughtView(sides));
-  }
-
-  function thoughtView(sides) {
-    const meter = h(`.meter.${style}-colours`, h("i"));
-    meter.style.setProperty("--share", thought.chance);
-    const chances = h(
-      ".ends",
-      h("b", `${sides[0]} ${percent(thought.chance)}`),
-      h("b", `${sides[1]} ${percent(1 - thought.chance)}`),
-    );
-    if (overlay.value === "none") return [chances, meter];
-    const rows = thought.moves
-      .slice(0, 4)
-      .map(({ move, visits, prior, worth }) =>
-        cells({}, move, visits, percent(prior), visits ? percent((1 + worth) / 2) : "–"),
-      );
-    const expected = `${thought.simulations.toLocaleString("en")} simulations. It expects ${thought.line.slice(0, 8).join(" ")}`;
+  function words() {
+    const { game } = shelf;
+    const { board: now, result, ownership } = view;
+    const { verdict, isMistake } = game.note(game.next);
+    const [best] = (isHinted && thought?.moves) || [];
+    const isRecordsEnd = game.moves[game.cursor] === RECORDED && view.recorded === null;
+    const passed = now.lately.includes(": pass") && now.sides.length === 2 && !now.over;
     return [
-      chances,
-      meter,
-      table(["Move", "Visits", "Prior", "Chance"], rows),
-      h("p.note", expected),
+      passed ? h("b", `${now.sides[1 - now.to_play]} passed. `) : !now.over && now.lately,
+      h("b", now.status + (isEngines ? ": thinking… " : ". ")),
+      isRecordsEnd && result && `The record ends ${result}. `,
+      ownership && "Tap a group if it is judged wrongly. ",
+      isMistake &&
+        `${verdict.move} cost ${costOf(verdict, now.sides)}; ${verdict.better} was better. `,
+      isHinted && (best ? `Hint: ${best.move} (${worthOf(best.worth, now)}).` : "Thinking…"),
     ];
   }
 
-  draw();
-  go(line);
-  const lead = "A tree search, which a network from self-play can guide. Make a move to play.";
-  return h(
-    "",
-    heading(title, lead),
-    h(
-      ".columns",
-      h(".stack", board, scrubber, h(".ends", status, controls), overlay),
+  function marks() {
+    const { game } = shelf;
+    const { stars, ownership, dead, recorded } = view;
+    if (view.board.over) return { overlay: "count", stars, ownership, dead };
+    const { verdict, isMistake } = game.note(game.next);
+    const overlay = isHinted && choices.overlay === "none" ? "chance" : choices.overlay;
+    const played = game.moves[game.next] === RECORDED ? recorded : game.moves[game.next];
+    return {
+      ...thought,
+      overlay,
+      stars,
+      ...(isMistake && { better: verdict.line[0], worse: played }),
+    };
+  }
+
+  function draw() {
+    if (stepper.open) return;
+    steps.update();
+    past.update();
+    rules.show(shelf.game.setup);
+    for (const part of [board, offBoard, actions, thinking]) part.ariaBusy = !view;
+    hint.disabled = !view || view.board.over || isEngines;
+    if (!view) return;
+    const { board: now, facts, caution } = view;
+    const [isText, disabled] = [now.style === "text", hint.disabled];
+    const hinted = isHinted && thought?.moves[0]?.action;
+    const move = ([action, label]) =>
+      button(label === "pass" ? "Pass" : label, () => view && play(action), {
+        disabled,
+        ariaPressed: action === hinted,
+      });
+    const canResign = now.sides.length === 2 && !(shelf.game.setup.sgf && !asked().moves.length);
+    board.draw(now, marks());
+    status.say(words());
+    offBoard.hidden = !isText;
+    fill(offBoard, isText && movesOffBoard(now).map(move));
+    fill(
+      actions,
+      !isText && movesOffBoard(now).map(move),
+      canResign && button("Resign", () => view && play(RESIGN), { disabled }),
+    );
+    const others =
+      now.sides.length > 1
+        ? [
+            [EVERY_SEAT, "every side"],
+            [NO_SEAT, "no side"],
+          ]
+        : [[NO_SEAT, "nothing; watch"]];
+    seat.offer([...now.sides.entries(), ...others], choices.seat);
+    if (!overlays.firstChild) fill(overlays, overlayTabs(isText));
+    fill(
+      thinking,
+      now.over
+        ? h("p.note", "The game is over.")
+        : thought && searchView(thought, now, isHinted || choices.overlay !== "none"),
+      caution && h("p.warning", `Take care: ${caution}.`),
       h(
-        ".stack",
-        card("Search", thinking),
-        card(
-          null,
-          row(
-            role,
-            agent,
-            strength,
-            options.map(([, field]) => field),
-          ),
-        ),
-        stepper,
-        record,
+        "p.note",
+        Object.entries(facts)
+          .map(([label, value]) => `${label}: ${value}`)
+          .join(" · "),
       ),
+    );
+    record.describe(view);
+    fairness.describe(now);
+  }
+
+  function overlayTabs(isText) {
+    const onBoard = { ...OVERLAYS, ...(view.has_territory && { ownership: "Owner" }) };
+    return tabs(
+      "Show",
+      isText ? { none: "Off", visits: "Its moves" } : onBoard,
+      choices.overlay,
+      (value) => {
+        choices.overlay = value;
+        shelf.save();
+        draw();
+      },
+    );
+  }
+
+  const element = h(
+    "",
+    heading(title, LEAD),
+    layout(
+      "of-turns",
+      [board, controls, stepper.controls],
+      [
+        stepper,
+        card("Search", overlays, thinking),
+        record,
+        card(null, row(seat, level, agent)),
+        rules.fields.length > 0 && card("For a new game", row(rules.fields)),
+        fairness,
+      ],
     ),
   );
+  element.open = (watched) => {
+    if (watched) Object.assign(choices, { agent: watched, seat: NO_SEAT });
+    agent.refresh();
+    watched || !shelf.game ? restart() : show();
+  };
+  return element;
 }

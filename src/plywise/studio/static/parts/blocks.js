@@ -1,6 +1,7 @@
 // Drawing Block Blast's board and pieces.
 
-import { button, count, h } from "./dom.js";
+import { button, h } from "./dom.js";
+import { count } from "./words.js";
 
 export const where = (row, col) => `row ${row + 1}, col ${col + 1}`;
 
@@ -26,30 +27,30 @@ export function piece(shape, slot = "none") {
 
 export const handButtons = (hand, onpick, { empty, chosen }) =>
   hand.map((shape, slot) =>
-    button(shape ? piece(shape, slot) : empty, () => onpick(slot), {
-      ariaLabel: `Piece ${slot + 1}${shape ? "" : ", empty"}`,
-      ariaPressed: chosen === undefined ? null : slot === chosen,
-    }),
+    button(
+      [h(`b.badge.slot-${slot}`, slot + 1), shape ? piece(shape, slot) : empty],
+      () => onpick(slot),
+      {
+        ariaLabel: `Piece ${slot + 1}${shape ? "" : ", empty"}`,
+        ariaPressed: chosen === undefined ? null : slot === chosen,
+      },
+    ),
   );
 
-/** `move` is shown in full, with its lines. `ghosts` are outlined, each with its number. */
-export function drawBoard(board, rows, { move, number = "", ghosts = [], doubtful = [] }) {
+/** `move` is shown whole, with its piece's number and the lines that it clears. */
+export function drawBoard(board, rows, move, doubtful = []) {
   board.draw(8, 8, (cell) => {
     const taken = rows[cell >> 3][cell & 7] === "#";
     const placed = move?.placed.includes(cell);
-    const ghost = ghosts.findIndex((other) => other.placed.includes(cell));
-    const slot = placed ? move.slot : ghosts[ghost]?.slot;
     const doubt = doubtful.includes(cell);
     return {
       classes: [
         taken && "taken",
-        placed && "placed",
-        ghost >= 0 && "ghost",
-        slot !== undefined && `slot-${slot}`,
+        placed && `placed slot-${move.slot}`,
         move?.cleared.includes(cell) && "cleared",
         doubt && "doubtful",
       ],
-      text: doubt ? "?" : placed ? number : ghost >= 0 ? ghost + 1 : "",
+      text: doubt ? "?" : placed ? move.slot + 1 : "",
       label: `${where(cell >> 3, cell & 7)}: ${taken ? "taken" : "free"}${doubt ? ", doubtful" : ""}`,
     };
   });

@@ -1,4 +1,4 @@
-// Building elements and controls. Text only ever becomes text nodes, never markup.
+// Building elements. Text only ever becomes text nodes, never markup.
 
 /** h("p.note", {title: "x"}, "text", child). Falsy children are left out. */
 export function h(selector, ...content) {
@@ -12,14 +12,15 @@ export function h(selector, ...content) {
 // A button that is replaced between its press and its release loses the click, so a redraw waits.
 let pressed = null;
 const postponed = new Map();
-addEventListener(
-  "pointerdown",
-  (event) => (pressed = event.target.closest("button, a, [type=checkbox]")),
-);
+addEventListener("pointerdown", (event) => {
+  pressed = event.target.closest("button, a, [type=checkbox]");
+});
 for (const ending of ["pointerup", "pointercancel"]) {
   addEventListener(ending, () => {
     pressed = null;
-    setTimeout(() => postponed.forEach((children, element) => pressed || fill(element, children)));
+    setTimeout(() => {
+      for (const [element, children] of pressed ? [] : [...postponed]) fill(element, children);
+    });
   });
 }
 
@@ -47,56 +48,6 @@ export const card = (title, ...children) => h("section.card", title && h("h2", t
 
 export const row = (...children) => h(".row", ...children);
 
-export const heading = (title, lead) => h(".heading", h("h1", title), h("p", lead));
-
-/** A labelled control, whose `value` reads and writes as the control's does. */
-function field(label, control, read, ...after) {
-  const element = h("label.field", h("span", label, after), control);
-  control.ariaLabel = label;
-  return Object.defineProperty(element, "value", {
-    get: () => read(control.value),
-    set: (value) => {
-      control.value = value;
-      control.dispatchEvent(new Event("show"));
-    },
-  });
-}
-
-/** `options` are values, or [value, label] pairs. */
-export function select(label, options, value, onchange) {
-  const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
-  const control = h("select", { onchange });
-  for (const [own, text] of pairs) control.add(new Option(text, own, false, own === value));
-  return field(label, control, () => pairs[control.selectedIndex][0]);
-}
-
-export function number(label, properties, onchange) {
-  return field(label, h("input", { type: "number", onchange, ...properties }), Number);
-}
-
-export function slider(label, { value, ...range }, oninput, format = String) {
-  const control = h("input", { type: "range", ...range, value });
-  const shown = h("span.shown");
-  const show = () => (shown.textContent = format(Number(control.value)));
-  control.addEventListener("show", show);
-  control.addEventListener("input", () => (show(), oninput?.()));
-  show();
-  return field(label, control, Number, shown);
-}
-
-/** One choice among a few, all in view. */
-export function tabs(label, options, onchange) {
-  const element = h(".tabs", { role: "group", ariaLabel: label });
-  element.choose = (value) => {
-    element.value = value;
-    const one = ([own, text]) =>
-      button(text, () => (element.choose(own), onchange?.(own)), { ariaPressed: own === value });
-    fill(element, Object.entries(options).map(one));
-  };
-  element.choose(Object.keys(options)[0]);
-  return element;
-}
-
 export function filePicker(label, accept, onfile, make = button) {
   const input = h("input", { type: "file", accept, hidden: true });
   input.onchange = () => {
@@ -119,17 +70,6 @@ export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text]));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
-}
-
-/** A chart from the server. As an image, its SVG can run nothing. */
-export function chart(alt) {
-  const image = h("img.chart", { alt, hidden: true });
-  image.show = (svg) => {
-    URL.revokeObjectURL(image.src);
-    image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-    image.hidden = false;
-  };
-  return image;
 }
 
 export const table = (headings, rows) =>
@@ -158,16 +98,26 @@ export const stats = (figures) =>
     Object.entries(figures).map(([name, value]) => h("", h("dt", name), h("dd", value))),
   );
 
-export const count = (amount, noun) =>
-  `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+/** A card that opens. */
+export const drawer = (title, ontoggle, ...children) =>
+  h("details.card", { ontoggle }, h("summary", title), h(".stack", children));
 
-export const percent = (share) => `${Math.round(100 * share)}%`;
-
-export const fixed = (value, digits) =>
-  value
-    .toFixed(digits)
-    .replace(/^-(?=[0.]*$)/, "")
-    .replace("-", "−");
-
-/** A select for one of a game's options, as the catalog declares it. */
-export const menu = ({ label, values, start }, onchange) => select(label, values, start, onchange);
+/** Resolves to whether the person has agreed. */
+export function ask(question, verb, ...fields) {
+  const cancel = button("Cancel", () => dialog.close());
+  const form = h(
+    "form.stack",
+    { method: "dialog" },
+    h("h2", question),
+    fields,
+    row(h("button.primary", { value: "yes" }, verb), cancel),
+  );
+  const dialog = document.body.appendChild(h("dialog", { ariaLabel: question }, form));
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    };
+  });
+}
