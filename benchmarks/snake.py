@@ -1,6 +1,6 @@
 """Snake from nothing, through the command line and by the clock, and the shipped agent.
 
-python benchmarks/snake.py [shipped] [10] [6] [20]
+python benchmarks/snake.py [shipped] [10] [6] [20] [grid]
 
 The runs are left in runs/.
 """
@@ -47,12 +47,20 @@ def train_and_evaluate(size, seed):
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["shipped", "10", "6", "20"]:
+    for part in sys.argv[1:] or ["shipped", "10", "6", "20", "grid"]:
         if part == "shipped":
             for size, games in {**GAMES, 10: 10_000}.items():
                 evaluate("best", "best", size, games)
+            evaluate("grid", "grid", 10, 10_000)
             for agent in ("classic", "greedy", "cycle"):
                 evaluate(agent, agent, 10, GAMES[10])
+        elif part == "grid":
+            for seed in TRAINING_SEEDS[10]:
+                words = "--config", "grid", "--minutes", 10, "--seed", seed
+                last = json.loads(subprocess.check_output(command("train", "snake", *words)))
+                evaluate(
+                    f"grid after {last['steps']:,} steps, seed {seed}", last["run"], 10, GAMES[10]
+                )
         else:
             for seed in TRAINING_SEEDS[int(part)]:
                 train_and_evaluate(int(part), seed)

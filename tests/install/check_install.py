@@ -21,6 +21,7 @@ AGENTS = {
     "blockblast-score": ("blockblast --max-moves 60 --goal score", "hands", 20),
     "snake": ("snake --size 6", "score", 25),
     "snake-classic": ("snake --agent classic", "score", 5),
+    "snake-grid": ("snake --agent grid", "score", 80),
     "connect4": ("connect4 --simulations 20 --against random", "wins", 4),
     "go": ("go --size 7 --simulations 10 --against random", "wins", 4),
 }

@@ -14,7 +14,7 @@ def test_a_whim_plays_each_later_choice_that_much_less_often():
 
 def test_a_higher_level_wins_and_the_lowest_still_beats_random_moves(plywise):
     def wins(*words):
-        return plywise("eval", "connect4", *words, "--games", 40, "--json").rows[0]["wins"]
+        return plywise("eval", "connect4", *words, "--games", 200, "--json").rows[0]["wins"]
 
-    assert wins("--level", 6, "--against", "best", "--against-level", 2) >= 32
-    assert wins("--level", 1, "--against", "random") >= 30
+    assert wins("--level", 6, "--against", "best", "--against-level", 2) >= 160
+    assert wins("--level", 1, "--against", "random") >= 120

@@ -202,7 +202,7 @@ def test_stepping_shows_each_phase_of_a_simulation(rule):
     steps = [analysis.step() for _ in range(300)]
     for step in steps:
         assert step.leaf.moves[3:] == tuple(level.taken.action for level in step.path)
-        for choices, taken in step.path:
+        for choices, taken, *_ in step.path:
             (before,) = (edge for edge in choices if edge.action == taken.action)
             gain = step.value if taken.player == step.leaf.to_play else -step.value
             assert (taken.visits, taken.total) == pytest.approx(

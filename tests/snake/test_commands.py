@@ -22,9 +22,11 @@ def evaluate(plywise, *words):
 
 def test_the_agents_rank_as_the_manual_says(plywise):
     agents = [f"--agent={name}" for name in snake.AGENTS if name != "rollout"]
-    best, classic, greedy, cycle, random = evaluate(plywise, *agents, "--games", 60)
+    best, grid, classic, greedy, cycle, random = evaluate(plywise, *agents, "--games", 60)
     assert best["win_rate"] >= 0.98
     assert best["steps_to_win"] < 1120 < 2300 < cycle["steps_to_win"]
+    assert grid["win_rate"] >= 0.95
+    assert grid["steps_to_win"] < 950
     assert (cycle["win_rate"], cycle["score"]) == (1, 97)
     assert random["score"] < 1 < 15 < min(classic["score"], greedy["score"])
     assert (greedy["steps_to_win"], greedy["steps_to_win_ci"]) == (None, None)

@@ -208,7 +208,7 @@ def test_a_damaged_checkpoint_is_an_error_and_changes_nothing(run, plywise, dama
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        (runs.HEADER, json.dumps({"format": 2}), "newer Plywise"),
+        (runs.HEADER, json.dumps({"format": 99}), "newer Plywise"),
         (runs.HEADER, "[]", "run.json: damaged"),
         (runs.HEADER, None, "not a run folder"),
         (runs.CHECKPOINT, None, "checkpoint.safetensors is missing"),

@@ -59,7 +59,7 @@ def test_written_settings_are_complete(read):
         ("network: 3", "network: should be a section"),
         ("network: {hidden_layers: [8, 0]}", "network.hidden_layers.1: "),
         ("replay_size: 5", "replay_size: should be at least batch_size"),
-        ("preset: quick", "preset: must be default or classic"),
+        ("preset: quick", "preset: must be default or classic or grid"),
         ("gamma: 0.9\ngamma: 0.8", "line 2: gamma is set twice"),
         ("rewards:\n\tdie: 1", "line 2: not valid YAML"),
         ("gamma:0.9", "a space after the colon"),
@@ -76,7 +76,7 @@ def test_an_error_names_the_file_the_place_and_the_cause(read, text, message):
 
 def test_a_missing_file_lists_the_presets():
     with pytest.raises(
-        InputError, match="clasic: no such file, and the presets are default, classic"
+        InputError, match="clasic: no such file, and the presets are default, classic, grid"
     ):
         settings_for("snake", "clasic", {})
 

@@ -76,6 +76,7 @@ PRESETS: Mapping[str, Values] = {
         "epsilon_decay": 300_000,
         "metrics_every": 50_000,
     },
+    "classic": {**CLASSIC, "observation": Observation.CLASSIC, "rewards": Rewards()._asdict()},
     "grid": {
         "observation": Observation.GRID,
         "rewards": Rewards(0.06, -1, 0, 0, 0)._asdict() | {"win": 1.0},
@@ -101,7 +102,6 @@ PRESETS: Mapping[str, Values] = {
         "epsilon_decay": 100_000,
         "metrics_every": 100_000,
     },
-    "classic": {**CLASSIC, "observation": Observation.CLASSIC, "rewards": Rewards()._asdict()},
 }
 
 

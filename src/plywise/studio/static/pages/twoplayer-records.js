@@ -21,6 +21,7 @@ export default function records({ name, records: suffixes }, shelf, show) {
   const hasSgf = suffixes.includes(".sgf");
   const [worker, saver] = [new Worker(), new Worker()];
   const [about, progress, result] = [h(".stack"), h(".stack"), h(".stack")];
+  let [drawn, reviews] = [[], 0];
   const line = ({ game } = shelf) => game.path(game.end());
   const asked = ({ game, choices } = shelf) => question(game, choices.agent, game.end());
 
@@ -62,6 +63,7 @@ export default function records({ name, records: suffixes }, shelf, show) {
         fill(progress);
       }
       shelf.save();
+      reviews++;
       element.onreviewed();
     }, "Reviewing…");
   }
@@ -137,7 +139,10 @@ export default function records({ name, records: suffixes }, shelf, show) {
       komi && h("p.note", komi),
       comment && h("p.comment", comment),
     );
-    fill(result, reviewView(board));
+    // The search's thoughts redraw the page, and would take the chart from under the pointer.
+    const state = [shelf.game, shelf.game.cursor, shelf.game.end(), reviews];
+    if (state.some((part, index) => part !== drawn[index])) fill(result, reviewView(board));
+    drawn = state;
   };
   return element;
 }

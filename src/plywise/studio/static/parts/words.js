@@ -37,9 +37,9 @@ export const roundsAlike = (value, printed, digits) =>
  */
 export function decimalsFor(isTrue, fewest = 2) {
   for (let results = fewest; results < 9; results++) {
-    for (let terms = results; terms < results + 4; terms++) {
+    for (let terms = results; terms < results + 8; terms++) {
       if (isTrue(results, terms)) return [results, terms];
     }
   }
-  return [9, 12];
+  return [9, 16];
 }
