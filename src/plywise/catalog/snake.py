@@ -216,7 +216,7 @@ def play(agent: Steering, size: int = DEFAULT_SIZE, seed: int = 0) -> Iterator[F
 def play_on(agent: Steering, boards: Boards) -> Iterator[Frame]:
     """Beside an agent that has no values of its own, the frames show those of `best`."""
     agent = _on(agent, boards.size)
-    valuer = agent if isinstance(agent, QAgent) else load_learned("best").on(boards.size)
+    valuer = agent if isinstance(agent, QAgent) else load_learned("best")
     return views.game_frames(agent, boards.seen_as(valuer.observation), valuer)
 
 

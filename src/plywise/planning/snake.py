@@ -54,12 +54,8 @@ class QAgent:
     observation: Observation
     size: int
     """Of the board that it was trained on. It plays on any, unless it sees the bare board."""
-    specialist: "QAgent | None" = None
-    """Takes its place on that one's own size."""
 
     def on(self, size: int) -> "QAgent":
-        if self.specialist and self.specialist.size == size:
-            return self.specialist
         if self.observation is Observation.GRID and size != self.size:
             raise InputError(
                 f"this agent sees the bare board, and plays only on {self.size}×{self.size}"

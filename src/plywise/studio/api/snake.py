@@ -60,9 +60,7 @@ def play(body: Play) -> list[Moment]:
         move = (heading - past.states[0, HEADING] + STRAIGHT) % 4
         past.step(np.array([move if move <= TURN_RIGHT else STRAIGHT]))
     noted = _Noted(agent, int(body.headings[-1:] or past.states[0, HEADING]))
-    valuer = (
-        noted.agent if isinstance(noted.agent, QAgent) else snake.load_learned("best").on(body.size)
-    )
+    valuer = noted.agent if isinstance(noted.agent, QAgent) else snake.load_learned("best")
     moments = []
     for frame in islice(
         game_frames(noted, past.seen_as(valuer.observation), valuer), body.ahead + 1
