@@ -54,8 +54,12 @@ def test_a_lone_block_two_pixels_off(style, pixels):
 
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("place", [(2, 5), (0, 0), (7, 7)], ids=str)
-def test_a_lone_placed_block_is_read(style, place):
+def test_a_lone_block_is_read_but_not_trusted_until_there_is_another(style, place):
     screen = with_blocks(replace(EMPTY, style=style), place)
+    reading = read_screenshot(shrunk(draw(screen)))
+    assert (reading.board == screen.board).all()
+    assert reading.problem == "the board's only piece may be placed, or in mid-drag"
+    screen = with_blocks(screen, (4, 2))
     assert verdict(shrunk(draw(screen)), screen.text) == "exact"
 
 

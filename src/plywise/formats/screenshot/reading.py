@@ -7,7 +7,7 @@ from PIL import Image
 
 from plywise.errors import InputError
 from plywise.formats.image import open_image
-from plywise.formats.screenshot.alignment import has_shifted_blocks
+from plywise.formats.screenshot.alignment import LONGEST_PIECE, has_shifted_blocks
 from plywise.formats.screenshot.board import find_board
 from plywise.formats.screenshot.cells import Cells, read_cells
 from plywise.formats.screenshot.drag import has_stray_blocks
@@ -15,6 +15,7 @@ from plywise.formats.screenshot.hand import Hand, read_hand
 from plywise.formats.screenshot.piece import Piece
 from plywise.formats.screenshot.pixels import Grid, Mask
 
+LARGEST_PIECE = 9  # cells
 NO_BOARD = (
     "no Block Blast board found: the picture shows something else,"
     " or the board is cut off or covered"
@@ -50,8 +51,8 @@ def read_screenshot(data: bytes) -> Reading:
         raise InputError(NO_BOARD)
     problem = _board_problem(cells) or hand.problem
     # An empty slot is either used, or its piece is under the player's finger.
-    if not problem and None in hand.pieces and _shows_a_drag(image, grid, cells.taken, pieces):
-        problem = "a piece is in mid-drag"
+    if not problem and None in hand.pieces:
+        problem = _drag_problem(image, grid, cells.taken, pieces)
     return Reading(
         image=image,
         board=cells.taken,
@@ -70,8 +71,20 @@ def _shows_the_game(cells: Cells, hand: Hand) -> bool:
     return bool(on_board + in_hand > cells.doubtful.sum() + 1)
 
 
-def _shows_a_drag(image: Image.Image, board: Grid, taken: Mask, pieces: list[Piece]) -> bool:
-    return has_shifted_blocks(image, board, taken) or has_stray_blocks(image, board, taken, pieces)
+def _drag_problem(image: Image.Image, board: Grid, taken: Mask, pieces: list[Piece]) -> str | None:
+    if has_shifted_blocks(image, board, taken) or has_stray_blocks(image, board, taken, pieces):
+        return "a piece is in mid-drag"
+    # With no other block to line it up with, a shift of two pixels cannot always be measured.
+    if _is_one_piece(taken):
+        return "the board's only piece may be placed, or in mid-drag"
+    return None
+
+
+def _is_one_piece(taken: Mask) -> bool:
+    lines = (np.flatnonzero(taken.any(axis)) for axis in (0, 1))
+    return 0 < taken.sum() <= LARGEST_PIECE and all(
+        np.ptp(used) < len(used) <= LONGEST_PIECE for used in lines
+    )
 
 
 def _has_full_line(taken: Mask) -> bool:
