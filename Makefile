@@ -4,6 +4,8 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # One thread each, since the test processes share the cores.
 pytest = OMP_NUM_THREADS=1 $(1)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+SABAKI := $(if $(shell command -v npm),build/sabaki)
+
 EXAMPLES := tictactoe.py:TicTacToe mancala.py:Mancala othello.py:Othello pig.py:Pig race.py:Race \
 	twenty48.py:Twenty48
 
@@ -12,7 +14,7 @@ EXAMPLES := tictactoe.py:TicTacToe mancala.py:Mancala othello.py:Othello pig.py:
 run: .venv/run.installed
 	$(BIN)/plywise studio $(addprefix --game examples/,$(EXAMPLES))
 
-test: .venv/dev.installed
+test: .venv/dev.installed $(SABAKI)
 	$(call pytest,$(BIN))
 
 lint: .venv/dev.installed
@@ -35,9 +37,14 @@ check-lowest:
 # The pages in the system's own Firefox. Later Playwrights send it a command that it lacks.
 check-firefox: .venv/dev.installed
 	$(BIN)/python -m pip install --quiet --upgrade --target build/firefox "playwright==1.60.*"
-	PYTHONPATH=build/firefox PLYWISE_BROWSER=firefox $(BIN)/pytest tests/studio/test_pages.py
+	PYTHONPATH=build/firefox PLYWISE_BROWSER=firefox $(BIN)/pytest tests/studio/test_pages.py \
+		tests/studio/test_legibility.py
 
 bench-install: .venv/bench.installed
+
+# Sabaki's GTP client, for a test.
+build/sabaki:
+	npm install --silent --no-audit --no-fund --prefix $@ @sabaki/gtp@3.0.0
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

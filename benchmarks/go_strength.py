@@ -19,7 +19,8 @@ from plywise.arena import evaluate, rate
 from plywise.catalog import training, twoplayer
 from plywise.views.charts import new_chart
 
-GNU_GO = (
+GNU_GO = shutil.which("gnugo") or "/usr/games/gnugo"
+FAIR_PLAY = (
     "--mode gtp --level 10 --chinese-rules --positional-superko --forbid-suicide "
     "--capture-all-dead --never-resign"
 )
@@ -29,9 +30,8 @@ SHARES_OF_THE_TIME = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 
 
 def win_rate(agent, games, options):
-    program = shutil.which("gnugo") or "/usr/games/gnugo"
     rules = twoplayer.open_game("go", {"size": options.size})
-    match = twoplayer.Match(against=twoplayer.Agent(f"gtp:{program} {GNU_GO}"), save=options.save)
+    match = twoplayer.Match(against=twoplayer.Agent(f"gtp:{GNU_GO} {FAIR_PLAY}"), save=options.save)
     contestant = rules.contestant(twoplayer.Agent(agent, options.simulations), match)
     share = evaluate(agent, contestant, {"wins": rate}, games, options.seed).estimates["wins"]
     low, high = share.interval

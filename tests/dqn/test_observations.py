@@ -3,10 +3,11 @@
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.spaces import Box, Dict, Discrete, MultiBinary, Text, Tuple, flatten
+from gymnasium.spaces import Box, Dict, Discrete, MultiBinary, MultiDiscrete, Text, Tuple, flatten
 
 import plywise
 from plywise.envs.encoding import Encoding
+from plywise.envs.states import Numbering
 from plywise.errors import InputError
 from plywise.learning.driver import Driver
 
@@ -100,3 +101,23 @@ def test_what_is_no_number_is_named_before_a_run_is_made(tmp_path):
     with pytest.raises(InputError, match=r"observation\['mission'\] is a Text space"):
         plywise.train(env, steps=10)
     assert not list(tmp_path.iterdir())
+
+
+def of_side(side):
+    return Guess(Box(0, 255, (3, side, side), np.uint8), lambda n, rng: dot(n, rng, side))
+
+
+def test_an_environment_may_need_a_setting_that_only_the_config_gives(monkeypatch):
+    spec = gymnasium.envs.registration.EnvSpec("Sided-v0", of_side)
+    monkeypatch.setitem(gymnasium.registry, spec.id, spec)
+    run = plywise.train("gym:Sided-v0", steps=64, config={"env_options": {"side": 6}})
+    assert "hidden_layers:\n  - 128\n" in (run.path / "config.yaml").read_text()  # For pictures.
+    before = run.stored.latest()["steps"]
+    assert plywise.resume(run.path, steps=64).stored.latest()["steps"] > before
+
+
+@pytest.mark.parametrize("space", [Tuple([Discrete(3), Discrete(3)]), MultiDiscrete([3, 3])])
+def test_a_part_outside_its_space_is_not_taken_for_another_state(space):
+    assert Numbering(space)((1, 0)) == 3
+    with pytest.raises(InputError, match="outside its own space"):
+        Numbering(space)((0, 3))

@@ -31,15 +31,21 @@ def playwright():
 
 
 @pytest.fixture(scope="module")
-def browser(playwright):
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module")
+def browser(playwright, downloads):
     """`PLYWISE_BROWSER=firefox` drives the system's own Firefox instead."""
     is_firefox = os.environ.get("PLYWISE_BROWSER") == "firefox"
     names = ("firefox-esr", "firefox") if is_firefox else ("chromium", "chromium-browser")
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+    places = {"executable_path": program, "downloads_path": downloads}
     if is_firefox:
-        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
-    return playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        return playwright.firefox.launch(channel="moz-firefox", **places)
+    return playwright.chromium.launch(args=["--disable-gpu"], **places)
 
 
 @pytest.fixture

@@ -299,7 +299,7 @@ def test_the_marked_move_is_the_largest_by_the_printed_rule(laptop, game, count)
     assert checked >= count - 2
 
 
-def test_a_record_is_reviewed_played_on_and_saved_whole_and_its_words_stay_text(visitor):
+def test_a_record_is_reviewed_played_on_and_saved_whole_and_its_words_stay_text(visitor, downloads):
     page = visitor.open("go")
     visitor.sees("Black to move")
     sgf = f"(;GM[1]SZ[7]RE[W+R]PB[{MARKUP}];B[aa];W[dd];B[ag];W[cc]C[{MARKUP} é])".encode()
@@ -310,7 +310,7 @@ def test_a_record_is_reviewed_played_on_and_saved_whole_and_its_words_stay_text(
     visitor.press("1. Black A7")
     visitor.counts(".better", 1)
     visitor.has_in_view(*STAGE)
-    saved = visitor.download("Save SGF")
+    saved = visitor.download("Save SGF", downloads)
     assert len(read_sgf(saved).turns) == 4
     assert b"was better" in saved
     page.locator(".plot svg").click(
@@ -321,14 +321,14 @@ def test_a_record_is_reviewed_played_on_and_saved_whole_and_its_words_stay_text(
     visitor.choose("You play", "every")
     visitor.move(48)
     visitor.sees("Variation 2 of 2")
-    saved = visitor.download("Save SGF")
+    saved = visitor.download("Save SGF", downloads)
     assert read_sgf(saved).end.moves == (0, 24, 42, 48)
     assert b"W[cc]" in saved
     visitor.press("New game")
     visitor.counts(".plot", 0)
 
 
-def test_a_tap_corrects_the_dead_stones_and_the_count(phone):
+def test_a_tap_corrects_the_dead_stones_and_the_count(phone, downloads):
     phone.open("go")
     phone.choose("You play", "every")
     phone.choose("Size", "5")
@@ -341,7 +341,7 @@ def test_a_tap_corrects_the_dead_stones_and_the_count(phone):
     phone.counts(".dead", 1)
     phone.press(phone.cell(0))
     phone.counts(".dead", 0)
-    assert b"RE[W+" in phone.download("Save SGF")
+    assert b"RE[W+" in phone.download("Save SGF", downloads)
 
 
 def test_a_users_game_with_dice_is_played_hinted_reviewed_and_balanced(visitor):

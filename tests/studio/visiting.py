@@ -3,12 +3,14 @@
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
+from studio.serving import wait_for
 
 PATIENCE = 120_000  # A page may be the first to need its code compiled.
 DEVICES = {
     "laptop": {"viewport": {"width": 1280, "height": 800}},
     "phone": {"viewport": {"width": 390, "height": 664}, "has_touch": True, "color_scheme": "dark"},
 }
+UNFINISHED = {".crdownload", ".part"}
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -67,10 +69,17 @@ class Visitor:
     def upload(self, file):
         self.page.locator("[type=file]").set_input_files(file)
 
-    def download(self, name):
-        with self.page.expect_download() as saving:
-            self.press(name)
-        return saving.value.path().read_bytes()
+    def download(self, name, folder):
+        """Playwright is not told when Firefox saves a blob, so this watches the folder."""
+        before = set(folder.iterdir())
+        self.press(name)
+
+        def saved():
+            new = set(folder.iterdir()) - before
+            is_whole = len(new) == 1 and not {file.suffix for file in new} & UNFINISHED
+            return is_whole and new.pop().read_bytes()
+
+        return wait_for(saved)
 
 
 @contextmanager

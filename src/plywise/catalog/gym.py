@@ -153,7 +153,8 @@ class Environment(Description):
         return {"env_options" if method == "dqn" else "game": self.options.settings}
 
     def usual_method(self) -> str:
-        with closing(self.new_env()) as env, suppress(InputError):
+        # An environment may need settings that only a run or a file has.
+        with suppress(InputError), closing(self.new_env()) as env:
             if isinstance(env.observation_space, Discrete | Tuple | Dict):
                 Numbering(env.observation_space)
                 return "qlearning"

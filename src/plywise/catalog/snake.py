@@ -214,10 +214,13 @@ def play(agent: Steering, size: int = DEFAULT_SIZE, seed: int = 0) -> Iterator[F
 
 
 def play_on(agent: Steering, boards: Boards) -> Iterator[Frame]:
-    """Beside an agent that has no values of its own, the frames show those of `best`."""
-    agent = _on(agent, boards.size)
-    valuer = agent if isinstance(agent, QAgent) else load_learned("best")
+    valuer = valuer_for(agent := _on(agent, boards.size))
     return views.game_frames(agent, boards.seen_as(valuer.observation), valuer)
+
+
+def valuer_for(agent: Steering) -> QAgent:
+    """Beside an agent that has no values of its own, those of `best` are shown."""
+    return agent if isinstance(agent, QAgent) else load_learned("best")
 
 
 def contestant(name: str, size: int = DEFAULT_SIZE, max_moves: int | None = None) -> Contestant:

@@ -11,6 +11,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from plywise.envs.states import place_among
 from plywise.errors import InputError
 
 SMALLEST_SIDE, LARGEST_SIDE = 5, 42
@@ -72,10 +73,8 @@ def _flat(seen: Any) -> Array:
 
 
 def _one_hot(space: Any, seen: Any) -> Array:
-    if not 0 <= (index := int(seen) - int(space.start)) < space.n:
-        raise InputError(f"the observation {seen!r:.60} is outside its own space")
     numbers = np.zeros(space.n, np.float32)
-    numbers[index] = 1
+    numbers[place_among(int(space.n), int(space.start), seen)] = 1
     return numbers
 
 

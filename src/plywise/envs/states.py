@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,15 +22,22 @@ class Numbering:
             raise InputError(f"it has over {MOST_STATES:,} states, too many for a table; use dqn")
 
     def __call__(self, observation: Any) -> int:
-        if not 0 <= (state := self._number(observation)) < self.count:
-            raise InputError(f"the observation {observation!r:.60} is outside its own space")
-        return state
+        return self._number(observation)
+
+
+def place_among(count: int, start: int, seen: Any) -> int:
+    if not 0 <= (place := int(seen) - start) < count:
+        raise _outside(seen)
+    return place
+
+
+def _outside(seen: Any) -> InputError:
+    return InputError(f"the observation {seen!r:.60} is outside its own space")
 
 
 def _numbering(space: Any) -> tuple[int, Callable[[Any], int]]:
     if isinstance(space, spaces.Discrete):
-        start = int(space.start)
-        return int(space.n), lambda seen: int(seen) - start
+        return int(space.n), partial(place_among, int(space.n), int(space.start))
     if isinstance(space, spaces.Tuple | spaces.Dict):
         keys: list[Any] = list(
             space.keys() if isinstance(space, spaces.Dict) else range(len(space))
@@ -58,4 +66,11 @@ def _numbering(space: Any) -> tuple[int, Callable[[Any], int]]:
             f"a table needs observations that can be counted, not {space!r:.60}; use dqn"
         )
     count = math.prod(min(size, MOST_STATES + 1) for size in sizes[:64]) if max(sizes) > 1 else 1
-    return count, lambda seen: int(np.ravel_multi_index(np.ravel(seen) - low, sizes))
+
+    def number_of_array(seen: Any) -> int:
+        try:
+            return int(np.ravel_multi_index(np.ravel(seen) - low, sizes))
+        except ValueError:
+            raise _outside(seen) from None
+
+    return count, number_of_array

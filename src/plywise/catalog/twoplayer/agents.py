@@ -8,7 +8,6 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from plywise import models
 from plywise.catalog import description
 from plywise.catalog.description import BEST, HUMAN, RANDOM, weights_path
 from plywise.catalog.options import option
@@ -117,11 +116,12 @@ def load_judge(rules: "TurnBased", agent: Agent, threads: int = 1) -> Judge:
     if agent.name == EXACT:
         key = GameKey(rules.game), agent.memory
         return _SOLVERS.get(key) or _SOLVERS.setdefault(key, new_solver(rules.game, agent))
-    path = models.shipped(rules.name)
-    if agent.name == ROLLOUT or (agent.name == BEST and (rules.file or not path.exists())):
-        return Rollouts(rules.game, agent.seed)
-    if agent.name != BEST:
+    if agent.name in (BEST, ROLLOUT):
+        path = rules.best_weights() if agent.name == BEST else None
+    else:
         path = weights_path(agent.name, NAMES)
+    if path is None:
+        return Rollouts(rules.game, agent.seed)
     if (
         players_of(game := rules.game) == 1
         and "search" not in (weights := read_weights(path, rules.name)).config

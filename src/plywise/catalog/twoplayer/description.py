@@ -191,12 +191,13 @@ class TurnBased(Description):
         return agent.name not in (RANDOM, HUMAN) and not agent.name.startswith(GTP)
 
     def weights_of(self, agent: str) -> Path:
-        is_shipped = not self.file and models.shipped(self.name).exists()
-        return (
-            models.shipped(self.name)
-            if agent == BEST and is_shipped
-            else weights_path(agent, [BEST] * is_shipped)
-        )
+        best = self.best_weights()
+        return best if best and agent == BEST else weights_path(agent, [BEST] * bool(best))
+
+    def best_weights(self) -> Path | None:
+        """The shipped network, if this game has one."""
+        path = models.shipped(self.name)
+        return path if path.exists() and not self.file else None
 
     def learned(self, config: Mapping[str, Any]) -> Self:
         settings = config.get("game")

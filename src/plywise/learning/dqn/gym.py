@@ -69,7 +69,7 @@ class GymWorld(GymGames):
         return iter(())
 
 
-def presets_for(shape: Sequence[int]) -> dict[str, Values]:
+def presets_for(shape: Sequence[int] = (1,)) -> dict[str, Values]:
     """By the shape of an encoded observation."""
     if len(shape) == 3:
         return {DEFAULT: {**TUNED, **PICTURES}, "classic": CLASSIC}
@@ -83,6 +83,8 @@ def task(name: str, maker_for: Callable[[Values], Callable[[], Env]]) -> QTask:
     def world(settings: GymSettings) -> GymWorld:
         return GymWorld(maker_for(settings.env_options), settings.game_seeds())
 
-    with closing(maker_for({})()) as env, naming(name):
-        presets = presets_for(Encoding(env.observation_space).shape)
-    return QTask(GymSettings, presets, on_one_core(name, world), Budget(minutes=1))
+    def fitted(settings: GymSettings) -> dict[str, Values]:
+        with closing(maker_for(settings.env_options)()) as env, naming(name):
+            return presets_for(Encoding(env.observation_space).shape)
+
+    return QTask(GymSettings, presets_for(), on_one_core(name, world), Budget(minutes=1), fitted)

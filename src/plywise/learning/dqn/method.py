@@ -15,6 +15,8 @@ class QTask(NamedTuple):
     new_world: Callable[[Any, int], Any]
     """A `TrainingWorld`, from the settings and the number of workers."""
     budget: Budget
+    fitted_presets: Callable[[Any], Mapping[str, Values]] | None = None
+    """Where they follow the observation's shape, which the settings may change."""
 
 
 class Task(Protocol):
@@ -38,7 +40,10 @@ def presets(task: Task) -> Mapping[str, Values]:
 
 def settings(task: Task, config: Config, overrides: Values) -> QSettings:
     q_task = task.q_task()
-    return load_settings(q_task.settings, q_task.presets, config, overrides)
+    presets = q_task.presets
+    if q_task.fitted_presets:
+        presets = q_task.fitted_presets(load_settings(q_task.settings, presets, config, overrides))
+    return load_settings(q_task.settings, presets, config, overrides)
 
 
 def new_trainer(task: Task, settings: QSettings, resources: Resources) -> Trainer:

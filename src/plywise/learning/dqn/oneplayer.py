@@ -24,5 +24,8 @@ def task(name: str, rules_with: Callable[[Values], Game]) -> QTask:
     def world(settings: OnePlayerSettings) -> GymWorld:
         return GymWorld(partial(OnePlayerEnv, rules_with(settings.game)), settings.game_seeds())
 
-    presets = presets_for([math.prod(rules_with({}).planes_shape())])
-    return QTask(OnePlayerSettings, presets, on_one_core(name, world), Budget(minutes=1))
+    def fitted(settings: OnePlayerSettings) -> dict[str, Values]:
+        return presets_for([math.prod(rules_with(settings.game).planes_shape())])
+
+    new_world = on_one_core(name, world)
+    return QTask(OnePlayerSettings, presets_for(), new_world, Budget(minutes=1), fitted)

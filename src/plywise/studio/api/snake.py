@@ -13,7 +13,7 @@ from plywise.catalog import snake
 from plywise.games.snake import Boards
 from plywise.games.snake.boards import Point
 from plywise.games.snake.rules import HEADING, MIN_SIZE, STRAIGHT, TURN_RIGHT
-from plywise.planning.snake import Moves, QAgent, Steering
+from plywise.planning.snake import Moves, Steering
 from plywise.studio.api.common import AgentName, Body, Reply, Seed, resolve_agent
 from plywise.views.snake import Scene, game_frames
 
@@ -60,7 +60,7 @@ def play(body: Play) -> list[Moment]:
         move = (heading - past.states[0, HEADING] + STRAIGHT) % 4
         past.step(np.array([move if move <= TURN_RIGHT else STRAIGHT]))
     noted = _Noted(agent, int(body.headings[-1:] or past.states[0, HEADING]))
-    valuer = noted.agent if isinstance(noted.agent, QAgent) else snake.load_learned("best")
+    valuer = snake.valuer_for(agent)
     moments = []
     for frame in islice(
         game_frames(noted, past.seen_as(valuer.observation), valuer), body.ahead + 1

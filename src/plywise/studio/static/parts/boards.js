@@ -67,6 +67,9 @@ function cellBoard(element, style, press) {
     );
     fill(ranks, style === "stones" && rows.map((_, r) => edge(names[r * width], 2)));
     cells.classList.toggle("second-to-play", board.to_play === 1);
+    // As in Othello. A finger cannot hover to find them.
+    const gaps = rows.join("").split(".").length - 1;
+    cells.classList.toggle("few-moves", 2 * Object.keys(board.legal).length < gaps);
     cells.draw(rows.length, width, describer(board, marks, actionAt));
   };
 }
