@@ -1,6 +1,8 @@
 """The manual's examples run, its links lead somewhere, and its reference leaves nothing out."""
 
+import inspect
 import io
+import pkgutil
 import re
 import runpy
 import shlex
@@ -8,10 +10,13 @@ import shutil
 import sys
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
 from search.reference import gnugo
 
-from plywise import catalog
+import plywise as package
+from plywise import catalog, planning
 from plywise.catalog.training import settings_for
 from plywise.catalog.twoplayer import TurnBased
 
@@ -97,6 +102,31 @@ def test_links_lead_to_a_file_and_a_heading(page):
 def test_the_list_of_options_is_what_the_descriptions_give():
     written = runpy.run_path(str(ROOT / "docs" / "options.py"))["page"]()
     assert PAGES["options.md"].read_text("utf-8") == written, "run: python docs/options.py"
+
+
+def test_the_reference_gives_each_functions_real_parameters():
+    headings = re.findall(r"^### `([\w.]+)\((.*)\)`", PAGES["api.md"].read_text("utf-8"), re.M)
+    for name, written in headings:
+        listed, real = (
+            [(key, each.default) for key, each in inspect.signature(function).parameters.items()]
+            for function in (eval(f"lambda {written}: 0"), pkgutil.resolve_name(name))
+        )
+        assert listed == real, name
+    covered = {name.rpartition(".")[2] for name, _ in headings}
+    assert {*package.__all__, *planning.__all__} - covered == {"CHANCE"}
+
+
+@pytest.mark.usefixtures("in_a_clone")
+def test_the_notebook_runs_in_jupyter_and_shows_what_it_says():
+    notebook = nbformat.read("examples/tour.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd="examples", timeout=600)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    printed = "".join(output.get("text", "") for output in outputs)
+    learned, exact = re.search(r"learned (\S+), exact (\S+)", printed).groups()
+    assert float(learned) == pytest.approx(float(exact), abs=0.5)
+    for words in ("Yellow plays column 4", "is worth [-1.  1. -1.]", "The network takes 2"):
+        assert words in printed
+    assert sum("image/png" in output.get("data", ()) for output in outputs) == 5
 
 
 def leaves(settings):

@@ -233,8 +233,10 @@ def test_snake_is_watched_stepped_back_and_played(visitor):
 @pytest.mark.parametrize("game", ["go", "connect4"])
 def test_the_engine_replies_and_an_earlier_move_makes_a_variation(visitor, game):
     page = visitor.open(game)
+    visitor.sees("to move")
     visitor.press("Hint")
     visitor.counts(".leading", 1)
+    page.evaluate("scrollTo(0, 0)")  # In Firefox, Playwright centres whatever it clicks.
     visitor.has_in_view(*STAGE, ".files")
     visitor.move(24)
     visitor.counts(STONES, 2)

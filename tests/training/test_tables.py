@@ -139,6 +139,9 @@ def test_seeds_are_trained_side_by_side_and_compared_by_what_differs(plywise_com
     assert rows[0]["error_ci"] == pytest.approx(
         np.mean(finals) + np.array([-margin, margin]), rel=1e-3
     )
+    classic = plywise.train("maze", file=MAZE, episodes=9, config="classic", out=tmp_path / "c")
+    rows = plywise_command("compare", folders[0], classic.path, "--json").rows
+    assert [row["label"] for row in rows] == ["default", "classic"]
     assert "not a run folder" in plywise_command("compare", tmp_path / "none").err
 
 

@@ -14,6 +14,7 @@ from plywise.errors import InputError, naming
 from plywise.formats import runs
 from plywise.formats.plain_yaml import parse_yaml
 from plywise.formats.runs import Run
+from plywise.formats.settings import DEFAULT
 from plywise.formats.text import decode, read_bytes
 
 Numbers = NDArray[np.float64]
@@ -85,7 +86,8 @@ def compare(folders: Sequence[Path]) -> list[Setting]:
         config = {"game": Path(run.game).name, "method": run.header.method, **config}
         groups[name := repr(config)].append(run)
         settings[name] = config
-    labels = _labels(list(settings.values()))
+    recipes = [group[0].header.recipe or DEFAULT for group in groups.values()]
+    labels = _labels(list(settings.values()), recipes)
     return [
         Setting(label, group, list(map(_columns, group)))
         for label, group in zip(labels, groups.values(), strict=True)
@@ -112,11 +114,13 @@ def _flattened(values: Any, prefix: str = "") -> Iterator[tuple[str, object]]:
             yield f"{prefix}{key}", value
 
 
-def _labels(configs: list[dict[str, Any]]) -> list[str]:
-    """All that differs if that is little, and else few enough settings to tell them apart."""
+def _labels(configs: list[dict[str, Any]], recipes: list[str]) -> list[str]:
+    """All that differs, if that is little. Else the recipes, or enough settings to differ by."""
     keys = list(dict.fromkeys(key for config in configs for key in config))
     named = differing = [key for key in keys if len({repr(c.get(key)) for c in configs}) > 1]
     if len(differing) > MOST_NAMED:
+        if len(set(recipes)) == len(recipes):
+            return recipes
         named = []
         for one, other in combinations(configs, 2):
             if all(one.get(key) == other.get(key) for key in named):

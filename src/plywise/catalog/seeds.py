@@ -34,6 +34,7 @@ class Order(NamedTuple):
     start: str | None
     device: str
     folder: Path
+    recipe: str = ""
 
 
 def train_seeds(
@@ -93,6 +94,7 @@ def _train(order: Order) -> bool:
         order.folder,
         method=order.method,
         start=order.start,
+        recipe=order.recipe,
         resources=resources,
     )
     return True

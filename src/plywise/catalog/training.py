@@ -73,6 +73,7 @@ def train(
     method: str | None = None,
     overrides: Values | None = None,
     start: str | None = None,
+    recipe: str = "",
     resources: Resources = LOCAL,
     tensorboard: bool = False,
     watch: Watcher = lambda status: None,
@@ -102,7 +103,7 @@ def train(
             amounts,
             chosen.name,
             not made.address,
-            recipe=Path(config).name if isinstance(config, str | Path) else "",
+            recipe=recipe or recipe_of(config),
         )
         with runs.create_run(header, settings.as_yaml(), None if out is None else Path(out)) as run:
             return Driver(run, trainer).train(budget, watch, tensorboard)
@@ -140,6 +141,11 @@ def resume(
             closing(new_trainer(made, settings, resources, method.name)) as trainer,
         ):
             return Driver(run, trainer).train(budget, watch, tensorboard)
+
+
+def recipe_of(config: Config) -> str:
+    """What a list of runs calls those settings."""
+    return Path(config).name if isinstance(config, str | Path) else ""
 
 
 def stored_config(run: runs.Run) -> Config:

@@ -92,6 +92,7 @@ def _train_seeds(game: Description, start: Starting, running: Running) -> None:
         start.start,
         running.device,
         folder,
+        training.recipe_of(start.config),
     )
     terminal.say(f"Training in {folder}. Ctrl-C saves and exits.")
     with terminal.working() as report:
