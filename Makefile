@@ -9,13 +9,16 @@ SABAKI := $(if $(shell command -v npm),build/sabaki)
 EXAMPLES := tictactoe.py:TicTacToe mancala.py:Mancala othello.py:Othello pig.py:Pig race.py:Race \
 	twenty48.py:Twenty48
 
-.PHONY: run test lint check-install check-lowest check-firefox bench-install
+.PHONY: run test test-slow lint check-install check-lowest check-firefox bench-install
 
 run: .venv/run.installed
 	$(BIN)/plywise studio $(addprefix --game examples/,$(EXAMPLES))
 
 test: .venv/dev.installed $(SABAKI)
 	$(call pytest,$(BIN))
+
+test-slow: .venv/dev.installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow tests/slow
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check

@@ -108,7 +108,32 @@ command(
 )
 command("eval connect4, N games", (10, 100), "eval connect4 --games {} --simulations 100")
 command("check a user's game, N games", (100, 1000), "check mancala.py:Mancala --games {}")
+command(
+    "solve mdp over 50 steps, N states",
+    TABLE_STATES,
+    "solve mdp table-{}.csv --horizon 50 --out out.csv",
+)
+command("solve mdp on average, N states", TABLE_STATES, "solve mdp table-{}.csv --average --json")
+command("solve Pig exactly, to N", (30, 65), "solve pig.py:Pig roll --agent exact --set goal={}")
+command("balance a race, N games", (20, 200), "balance race.py:Race --games {} --plot chart.png")
+command("eval 2048, N games", (2, 20), "eval twenty48.py:Twenty48 --games {} --simulations 20")
+command(
+    "eval go at level 3 with a handicap, N games",
+    (4, 40),
+    "eval go --level 3 --against best --against-level 7 --handicap 3 --games {}",
+)
+command(
+    "train maze with 4 seeds, N episodes",
+    (1000, 10_000),
+    "train maze maze-31.txt --episodes {} --seeds 4 --out seeds-{}",
+    replaces="seeds-{}",
+)
+command("compare those runs", (1000, 10_000), "compare seeds-{} --plot chart.png")
 for game, episodes in {
+    "maze": (1000, 10_000),
+    "gym:Taxi-v4": (500, 5000),
+    "pig.py:Pig": (100, 1000),
+    "twenty48.py:Twenty48": (100, 1000),
     "snake": (100, 1000),
     "gym:CartPole-v1": (50, 500),
     "blockblast": (32, 320),
@@ -168,6 +193,38 @@ def python_go(n):
     yield work
 
 
+def python_acts(name, options, n):
+    import plywise
+
+    game = plywise.make(name)
+    agent = plywise.load(game, **options)
+
+    def work():
+        position = game.start(SEED)
+        for move in range(n):
+            position = position.after(agent.act(position))
+            position = game.start(SEED + move) if position.is_over else position
+
+    yield work
+
+
+for name, options in {
+    "blockblast": {},
+    "maze": {},
+    "snake": {},
+    "connect4": {"simulations": 100},
+    "pig.py:Pig": {"simulations": 100},
+}.items():
+    case("python", f"act in {name}, N moves", (100, 1000))(partial(python_acts, name, options))
+
+
+@case("python", "evaluate snake's grid agent, N games", (20, 200))
+def python_evaluate(n):
+    import plywise
+
+    yield partial(plywise.evaluate, "snake", "grid", games=n, seed=SEED)
+
+
 # Gymnasium and PettingZoo
 
 
@@ -219,6 +276,22 @@ for name, option, sizes in (
     case("gymnasium", f"{name}, 100 steps of N games", (256, 4096))(partial(vector_env, name))
 
 
+@case("gymnasium", "2048, N steps", (1000, 10_000))
+def one_player_env(n):
+    import plywise
+    from plywise.envs.oneplayer import OnePlayerEnv
+
+    env = OnePlayerEnv(plywise.make("twenty48.py:Twenty48"))
+
+    def work():
+        _, info = env.reset(seed=SEED)
+        for _ in range(n):
+            *_, terminated, truncated, info = env.step(info["action_mask"].argmax())
+            info = env.reset()[1] if terminated or truncated else info
+
+    yield work
+
+
 @case("pettingzoo", "go, 10,000 moves on N×N", (9, 19))
 def pettingzoo_go(n):
     import numpy as np
@@ -263,7 +336,7 @@ def request(name, sizes, path, body):
         import httpx
 
         sent = body(n)
-        words = [*PLYWISE, "studio", "--no-browser", "--port", "0"]
+        words = [*PLYWISE, "studio", "--no-browser", "--port", "0", "--game", "race.py:Race"]
         with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
             link = re.search(r"http://\S+", server.stdout.readline())[0]
             payload = {"content" if isinstance(sent, bytes) else "json": sent}
@@ -304,6 +377,15 @@ request(
 )
 request("solve blockblast, N more free cells", (8, 64), "blockblast/solve", layout)
 request("maze sweeps, N×N", (9, 31), "maze/sweep", open_maze)
+request(
+    "learn a maze, N×N", (9, 31), "maze/learn", lambda n: open_maze(n) | {"method": "qlearning"}
+)
+request(
+    "balance a race, N games",
+    (20, 200),
+    "twoplayer/balance",
+    lambda n: {"game": "race.py:Race", "games": n},
+)
 request("500 steps of snake, N×N", (10, 20), "snake/play", lambda n: {"size": n, "ahead": 500})
 request("view go, N moves", MOVES, "twoplayer/view", go_record)
 request("think about go, N moves", MOVES, "twoplayer/think", go_record)

@@ -17,7 +17,8 @@ def write_all(folder):
     import numpy as np  # Not at the top, where it would come before a case's clock starts.
 
     rng = np.random.default_rng(SEED)
-    shutil.copy(EXAMPLES / "mancala.py", folder)
+    for game in EXAMPLES.glob("*.py"):
+        shutil.copy(game, folder)
     for write in (_blockblast, _screenshots, _mazes, _tables, _two_player):
         write(folder, rng)
 

@@ -14,8 +14,10 @@ from PIL import Image
 from textbook import value_iteration as textbook
 
 import plywise.envs  # noqa: F401
-from plywise.catalog.maze import Sweeps, generate_maze, maze_text, parse_maze, read_maze, solve_maze
+from plywise.catalog.maze.solving import Sweeps, solve_maze
 from plywise.errors import InputError
+from plywise.formats.maze import maze_text, parse_maze, read_maze
+from plywise.games.maze import generate_maze
 from plywise.planning.mdp import Method
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "maze.txt"

@@ -210,12 +210,8 @@ def load_learned(name: str) -> QAgent:
 
 
 def play(agent: Steering, size: int = DEFAULT_SIZE, seed: int = 0) -> Iterator[Frame]:
-    return play_on(agent, Boards([seed], size, None))
-
-
-def play_on(agent: Steering, boards: Boards) -> Iterator[Frame]:
-    valuer = valuer_for(agent := _on(agent, boards.size))
-    return views.game_frames(agent, boards.seen_as(valuer.observation), valuer)
+    valuer = valuer_for(agent := _on(agent, size))
+    return views.game_frames(agent, Boards([seed], size, None).seen_as(valuer.observation), valuer)
 
 
 def valuer_for(agent: Steering) -> QAgent:

@@ -10,7 +10,8 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterator, Mapping
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count, islice
@@ -19,6 +20,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 import filelock
+import numpy as np
+from numpy.typing import NDArray
 
 from plywise.errors import InputError, PlywiseError
 from plywise.files import WriteError, remove_drafts, write_file
@@ -172,6 +175,21 @@ class Run:
         with (self.path / METRICS).open("a+b") as file:
             file.seek(0)
             file.truncate(sum(len(line) for line in islice(file, rows) if line.endswith(b"\n")))
+
+
+def averaged(
+    rows: Iterable[Row], keys: Collection[str], along: str, most: int
+) -> dict[str, NDArray[np.float64]]:
+    """Each figure's points, (along, value), as the means of at most that many stretches."""
+    found = {key: array("d") for key in keys}
+    for row in rows:
+        for key in found.keys() & row.keys():
+            found[key].extend((row[along], row[key]))
+    curves = {key: np.reshape(numbers, (-1, 2)) for key, numbers in found.items() if numbers}
+    return {
+        key: np.array([part.mean(axis=0) for part in np.array_split(pairs, min(len(pairs), most))])
+        for key, pairs in curves.items()
+    }
 
 
 @contextmanager

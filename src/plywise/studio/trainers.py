@@ -30,6 +30,9 @@ class Trainers:
         """A new one is here before its folder has been written."""
         return [c.run for c in list(self._children.values()) if c.process.poll() is None]
 
+    def is_training(self, run: Run) -> bool:
+        return run.in_use() or any(other.path == run.path for other in self.running())
+
     def failed(self) -> dict[Path, str]:
         """The last line from each trainer that ended with an error."""
         failures = {}

@@ -1,18 +1,15 @@
 """Learning curves, from the rows of a run's metrics."""
 
-from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter
 
-from plywise.formats.runs import Row
+from plywise.formats.runs import Row, averaged
 from plywise.views.charts import SEATS, new_chart
 from plywise.views.reports import figures_of
 from plywise.views.training import with_speed
@@ -32,14 +29,9 @@ def curves_chart(
     """A panel for each figure and a line for each run. Long runs are averaged in stretches."""
     chart, panels = _panels(figures := with_speed(figures), columns)
     for rows in runs.values():
-        points: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
-        for row in rows:
-            for key in figures.keys() & row.keys():
-                points[key].extend((row[along], row[key]))
+        points = averaged(rows, figures, along, MAX_POINTS)
         for panel, key in zip(panels, figures, strict=False):
-            pairs = np.array(points[key]).reshape(-1, 2)
-            stretches = np.array_split(pairs, min(len(pairs), MAX_POINTS)) if len(pairs) else []
-            x, y = np.array([stretch.mean(axis=0) for stretch in stretches]).reshape(-1, 2).T
+            x, y = points[key].T if key in points else ((), ())
             panel.plot(x, y, linewidth=1.4, marker="." if len(x) < 20 else None)
     _finish(panels, figures, along, panels[0].lines, list(runs))
     return chart

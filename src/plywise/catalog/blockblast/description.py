@@ -139,9 +139,10 @@ class BlockBlast(Description):
                 np.isin(np.arange(ACTIONS), [move.action for move in puzzle.legal_moves()])
             )
             if isinstance(player, Planner):
-                for plan in reversed(player.options(puzzle, VALUED_PLANS)):
+                for plan in reversed(plans := player.options(puzzle, VALUED_PLANS)):
                     values[plan.moves[0].action] = np.nan if plan.cost is None else -plan.cost
-            elif agent.name != RANDOM:
+                return plans[0].moves[0].action, values
+            if agent.name != RANDOM:
                 for branch in branches(puzzle, DEPTHS[agent.name], agent.gamma):
                     values[branch.moves[0].action] = branch.value
             return player(puzzle)[0].action, values

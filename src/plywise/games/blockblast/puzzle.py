@@ -12,6 +12,7 @@ from plywise.games.blockblast.board import (
     HAND_SIZE,
     SIZE,
     USED,
+    Cells,
     Hand,
     fits,
     pack,
@@ -27,6 +28,7 @@ HandLike = Sequence[ArrayLike | None]
 MAX_COMBO = 1_000_000_000
 
 _STANDARD_WORDS: list[int] = STANDARD.words.tolist()
+_BOOLEANS, _SHAPE = np.dtype(bool), (SIZE, SIZE)
 _INTEGERS = (int, np.integer)
 
 
@@ -82,7 +84,7 @@ class Puzzle(NamedTuple):
 
     @staticmethod
     def from_arrays(board: ArrayLike, hand: HandLike) -> "Puzzle":
-        return Puzzle(board_word(board), hand_words(hand))
+        return Puzzle(pack(board_cells(board)), hand_words(hand))
 
     @property
     def pieces_left(self) -> int:
@@ -123,13 +125,15 @@ class Puzzle(NamedTuple):
         return steps
 
 
-def board_word(board: ArrayLike) -> int:
+def board_cells(board: ArrayLike) -> Cells:
     cells = np.asarray(board)
-    if cells.shape != (SIZE, SIZE) or cells.dtype.kind not in "biuf":
+    if cells.dtype is _BOOLEANS and cells.shape == _SHAPE:
+        return cells
+    if cells.shape != _SHAPE or cells.dtype.kind not in "biuf":
         raise InputError(
             f"a board must be 8×8 booleans or numbers, not {cells.shape} {cells.dtype}"
         )
-    return pack(cells.astype(bool, copy=False))
+    return cells.astype(bool)
 
 
 def hand_words(hand: HandLike) -> Hand:

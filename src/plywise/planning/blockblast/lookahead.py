@@ -17,8 +17,8 @@ from plywise.compiled import jit
 from plywise.compiled.bits import lowest_bit
 from plywise.errors import InputError
 from plywise.games.blockblast import Move, Puzzle
-from plywise.games.blockblast.board import HAND_SIZE, SIZE, Hand, fits, others, place
-from plywise.games.blockblast.puzzle import MOVES, HandLike, board_word, hand_words
+from plywise.games.blockblast.board import HAND_SIZE, SIZE, Cells, Hand, fits, others, pack, place
+from plywise.games.blockblast.puzzle import MOVES, HandLike, board_cells, hand_words
 from plywise.planning.blockblast.lines import (
     Reach,
     clearing_anchors,
@@ -50,8 +50,16 @@ def choose_action(
     Ties go to the first action in (slot, row, col) order.
     """
     check_settings(depth, gamma)
-    action = best_action(board_word(board), hand_words(hand), int(depth), float(gamma))
+    action = _best_on_cells(board_cells(board), *hand_words(hand), int(depth), float(gamma))
     return None if action == NO_ACTION else MOVES[action]
+
+
+@jit(_nrt=False)
+def _best_on_cells(
+    cells: Cells, first: int, second: int, third: int, depth: int, gamma: float
+) -> int:
+    """On a crowded board, a second call from Python would take as long as the search."""
+    return best_action(pack(cells), (first, second, third), depth, gamma)
 
 
 def check_settings(depth: int, gamma: float) -> None:
@@ -81,18 +89,18 @@ def _follow(position: Puzzle, move: Move, depth: int, gamma: float) -> Branch:
 @jit
 def best_action(board: int, hand: Hand, depth: int, gamma: float) -> int:
     """`choose_action` on words: the action as one number, or NO_ACTION."""
+    room = fits(board, hand[0]), fits(board, hand[1]), fits(board, hand[2])
     reach = reach_of(hand[0]), reach_of(hand[1]), reach_of(hand[2])
-    clearing = (
-        clearing_anchors(board, hand[0], reach[0]),
-        clearing_anchors(board, hand[1], reach[1]),
-        clearing_anchors(board, hand[2], reach[2]),
+    clearing = (  # The last slot is never an earlier one.
+        clearing_anchors(board, hand[0], reach[0]) if room[0] else 0,
+        clearing_anchors(board, hand[1], reach[1]) if room[1] else 0,
     )
     best, choice = -1.0, NO_ACTION
     for slot in range(HAND_SIZE):
         left, right = others(slot)
         if (left < slot and hand[left] == hand[slot]) or (right < slot and hand[1] == hand[2]):
             continue
-        anchors = fits(board, hand[slot])
+        anchors = room[slot]
         while anchors:
             anchor = lowest_bit(anchors)
             anchors &= anchors - 1
@@ -100,10 +108,12 @@ def best_action(board: int, hand: Hand, depth: int, gamma: float) -> int:
             value = max(best, lines)
             for second, third in ((left, right), (right, left)):
                 if depth == 2:
-                    value = max(value, lines + gamma * _most(after, hand[second], reach[second]))
+                    gaps = lines_in_reach(after, reach[second])[1]
+                    value = max(value, lines + gamma * _most(after, hand[second], gaps))
                 elif depth == 3:
                     # An earlier slot has been the first move already, with this one second.
-                    allowed = clearing[second] if second < slot and lines == 0 else ALL_ANCHORS
+                    allowed = clearing[second] if second < slot else room[second]
+                    allowed = ALL_ANCHORS if lines else allowed
                     pieces, reaches = (hand[second], hand[third]), (reach[second], reach[third])
                     value = _two_more(after, pieces, reaches, allowed, lines, gamma, value)
             if value > best:
@@ -133,16 +143,17 @@ def _two_more(
     while anchors:
         after, lines = place(board, pieces[0], lowest_bit(anchors))
         anchors &= anchors - 1
-        if so_far + gamma * (lines + gamma * lines_in_reach(after, reach[1])[0]) > best:
-            best = max(best, so_far + gamma * (lines + gamma * _most(after, pieces[1], reach[1])))
+        most, gaps = lines_in_reach(after, reach[1])
+        if so_far + gamma * (lines + gamma * most) > best:
+            best = max(best, so_far + gamma * (lines + gamma * _most(after, pieces[1], gaps)))
     return best
 
 
 @jit
-def _most(board: int, piece: int, reach: Reach) -> int:
-    """The most lines that one piece can clear."""
-    gaps = lines_in_reach(board, reach)[1]
-    anchors = fits(board, piece) & touching(gaps, piece) if gaps else 0
+def _most(board: int, piece: int, gaps: int) -> int:
+    """The most lines that one piece can clear, which it must do by filling some of the `gaps`."""
+    anchors = fits(board, piece) if gaps else 0
+    anchors &= touching(gaps, piece) if anchors & anchors - 1 else ALL_ANCHORS
     most = 0
     while anchors:
         most = max(most, place(board, piece, lowest_bit(anchors))[1])

@@ -1,7 +1,5 @@
 """Playing Go with good manners: when to pass, when to resign, and how to meet a handicap."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from plywise.games.go import board
@@ -12,7 +10,7 @@ from plywise.games.position import Position
 from plywise.games.twoplayer import Mask
 from plywise.planning.go.referee import NEARLY_ALL, SETTLED, Referee
 from plywise.planning.search.players import RESIGN, Effort, Positions
-from plywise.planning.search.search import Search
+from plywise.planning.search.search import UNLIMITED, Search
 
 LOST = -0.9
 FULL_ENOUGH, FULL_ENOUGH_WITH_HANDICAP = 0.3, 0.6
@@ -22,7 +20,7 @@ COSTLY = 0.5
 NEEDLESS = 0.25
 """A move into settled territory is needless if doing without loses less value than this."""
 SECOND_THOUGHT = 0.15
-"""The share of a move's time that is kept for a search among fewer moves."""
+"""The share of a move's time that is kept back, in case a search among fewer moves is needed."""
 SAFE_LEAD, CLOSE_LEAD, KOMI_STEP = 0.08, 0.02, 0.03
 """As shares of the board. In a handicap game the search sees no wider a lead or a gap."""
 
@@ -43,13 +41,7 @@ class GoPlayer:
     def choose(self, games: Positions) -> dict[int, int]:
         return {slot: self.move(position, self.effort) for slot, position in games.items()}
 
-    def move(
-        self,
-        position: Position,
-        effort: Effort,
-        stop: Callable[[], bool] | None = None,
-        cleans_up: bool = False,
-    ) -> int:
+    def move(self, position: Position, effort: Effort, cleans_up: bool = False) -> int:
         position = with_turn(position, position.to_play)
         passing, sign = go_of(position).size ** 2, 1 - 2 * position.to_play
         by_territory = Rules.of(position.state) == Rules.JAPANESE and not cleans_up
@@ -58,11 +50,14 @@ class GoPlayer:
             self.referee.between_people(position) if courteous else position
         )
         self.search.set_position(searched)
-        result = self.search.run(effort.simulations, effort.seconds * (1 - SECOND_THOUGHT), stop)
+        result = self.search.run(effort.simulations, effort.seconds * (1 - SECOND_THOUGHT))
         action, value = int(result.actions[0]), float(result.values[0])
         is_lost = value <= LOST or gap > SAFE_LEAD * passing
         if action != passing and not (is_lost or courteous):
-            return action
+            if effort.simulations < UNLIMITED:
+                return action
+            better = int(self.search.run(seconds=effort.seconds * SECOND_THOUGHT).actions[0])
+            return action if better == passing else better
 
         owners, stones = self.referee.ownership(position), stones_of(position)
         final = self.referee.count(position, owners)

@@ -8,9 +8,10 @@ import numpy as np
 from fastapi import APIRouter
 from pydantic import Field
 
-from plywise.catalog.maze import Sweeps, generate_maze, maze_text, parse_maze, solve_maze
 from plywise.catalog.maze.learning import learn_for
-from plywise.games.maze import ACTIONS, Cell
+from plywise.catalog.maze.solving import Sweeps, solve_maze
+from plywise.formats.maze import maze_text, parse_maze
+from plywise.games.maze import ACTIONS, Cell, generate_maze
 from plywise.studio.api.common import Body, Reply, Seed
 
 router = APIRouter(prefix="/maze", tags=["Maze"])

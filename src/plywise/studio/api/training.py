@@ -3,7 +3,6 @@
 import json
 from typing import Annotated, Literal
 
-import numpy as np
 from fastapi import APIRouter, Depends, Request
 from pydantic import Field
 
@@ -116,7 +115,7 @@ def resume(body: Resume, trainers: Ours) -> Name:
         raise InputError("resume this run from the command line")
     with trainers.lock:
         trainers.check_room()
-        if run.in_use() or any(other.path == run.path for other in trainers.running()):
+        if trainers.is_training(run):
             raise InputError("this run is training already")
         trainers.start(run, "resume", str(run.path), f"--minutes={body.minutes}")
     return Name(run=body.run)
@@ -140,7 +139,7 @@ def rename(body: Rename) -> Name:
 def delete(body: Name, trainers: Ours) -> Name:
     with trainers.lock:
         run = find_run(body.run)
-        if run.in_use() or any(other.path == run.path for other in trainers.running()):
+        if trainers.is_training(run):
             raise InputError("this run is training; stop it first")
         run.delete()
         trainers.forget(body.run)
@@ -157,12 +156,8 @@ def dismiss(body: Name, trainers: Ours) -> Name:
 @router.post("/series")
 def series(body: Curves) -> Series:
     def points(run: Run) -> dict[str, list[tuple[float, float]]]:
-        rows, found = list(run.metrics()), {}
-        for key in run.figures:
-            if pairs := [(row[body.along], row[key]) for row in rows if key in row]:
-                stretches = np.array_split(np.array(pairs, float), min(len(pairs), MOST_POINTS))
-                found[key] = [stretch.mean(axis=0).tolist() for stretch in stretches]
-        return found
+        found = runs.averaged(run.metrics(), run.figures, body.along, MOST_POINTS)
+        return {key: pairs.tolist() for key, pairs in found.items()}
 
     return Series(points={name: points(find_run(name)) for name in body.runs})
 
