@@ -26,6 +26,7 @@ class Value:
     def __init__(self, sample: NDArray[np.float32], floats: Operand | None = None) -> None:
         self.floats, self.integers = floats, ""
         self.is_always_zero = not sample.any()
+        self.means = sample.reshape(-1, sample.shape[-1]).mean(axis=0)
         low, high = min(float(sample.min()), 0), max(float(sample.max()), TINY)
         # Where nothing is negative, the byte's own floor does the rectifying.
         self.encoding = (
@@ -106,8 +107,12 @@ class QuantisedLayers:
         unit = given.encoding[0]
         least = np.maximum(abs(bias) / unit / 2**30, TINY)  # So that a bias fits.
         scales = np.maximum(abs(matrix).max(axis=1) / LARGEST_WEIGHT, least)
+        rounded = np.rint(matrix / scales[:, None])
+        # Inputs are never negative, so the errors of rounding add up. The bias takes their mean.
+        errors = (matrix - rounded * scales[:, None]).reshape(len(matrix), -1, len(given.means))
+        bias = bias + errors.sum(axis=1) @ given.means
         return (
-            np.rint(matrix / scales[:, None]).astype(np.int8),
+            rounded.astype(np.int8),
             scales,
             np.zeros(len(scales), np.int8),
             np.rint(bias / scales / unit).astype(np.int32),
