@@ -12,7 +12,7 @@ import argparse
 import csv
 from collections import Counter
 from contextlib import closing
-from itertools import count, cycle
+from itertools import cycle
 from pathlib import Path
 
 import timing  # noqa: F401
@@ -71,7 +71,7 @@ def finish(options):
     folder.mkdir(parents=True)
     rows = ["file\tdead"]
     with closing(GtpPlayer(options.judge)) as judge:
-        for seed, size in zip(count(options.seed), cycle(SIZES)):
+        for seed, size in zip(range(options.seed, options.seed + options.games), cycle(SIZES)):
             file = folder / f"{seed}.sgf"
             with closing(
                 GtpPlayer(f"{GNU_GO} --mode gtp --level 0 --never-resign --seed {seed}")
@@ -81,8 +81,6 @@ def finish(options):
             is_agreed = own == dead_stones(judge, file)
             tally[is_agreed] += 1
             rows += [f"{file.name}\t{' '.join(own)}"] * is_agreed
-            if tally[True] == options.games:
-                break
     (folder / "SOURCES.tsv").write_text("\n".join(rows) + "\n")
     print(f"kept {tally[True]} games, and left out {tally[False]}")
 
@@ -110,7 +108,7 @@ if __name__ == "__main__":
     parser.add_argument("paths", nargs="+", type=Path)
     parser.add_argument("--agent", default="best")
     parser.add_argument("--judge", help="a GTP program")
-    for name, usual in {"simulations": 50, "games": 24, "seed": 1}.items():
+    for name, usual in {"simulations": 50, "games": 23, "seed": 1}.items():
         parser.add_argument(f"--{name}", type=int, default=usual)
     arguments = parser.parse_args()
     measures[arguments.measure](arguments)

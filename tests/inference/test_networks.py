@@ -36,7 +36,7 @@ def random_weights(network):
 
 
 def shipped(name, game):
-    weights = read_weights(models.shipped(name), name)
+    weights = read_weights(models.shipped(name), name.partition("-")[0])
     network = NetworkSettings(**weights.config["network"]).network_for(game)
     return network, fitted(weights, network)
 
@@ -77,7 +77,7 @@ def test_a_graph_is_valid_onnx(network):
 
 
 @pytest.mark.parametrize(
-    ("name", "game"), [("go", Go()), ("go", Go(13, 0.5)), ("connect4", ConnectFour())]
+    ("name", "game"), [("go", Go()), ("go-large", Go(13, 0.5)), ("connect4", ConnectFour())]
 )
 def test_8_bits_stay_close_to_floats(name, game):
     positions = played_positions(name, game)

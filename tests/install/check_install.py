@@ -23,6 +23,7 @@ AGENTS = {
     "snake-classic": ("snake --agent classic", "score", 5),
     "snake-grid": ("snake --agent grid", "score", 80),
     "connect4": ("connect4 --simulations 20 --against random", "wins", 4),
+    "go-large": ("go --size 11 --simulations 2 --against random", "wins", 4),
     "go": ("go --size 7 --simulations 10 --against random", "wins", 4),
 }
 """For each shipped model: what plays it, a figure of four games, and the least it should be."""

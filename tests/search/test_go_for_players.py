@@ -1,5 +1,6 @@
 """Counting by each set of rules, handicaps, and what board programs send."""
 
+import csv
 import io
 import json
 import re
@@ -14,6 +15,7 @@ from plywise.catalog import twoplayer
 from plywise.formats.sgf import read_sgf
 from plywise.games.go.positions import count, with_rules
 from plywise.games.go.scoring import Rules
+from plywise.planning.go.dead_stones import dead_stones
 
 SAMPLES = Path(__file__).parent / "samples"
 SEKI = """
@@ -207,3 +209,22 @@ def test_a_records_rules_are_its_own_unless_others_are_given(tmp_path, header, r
         game = twoplayer.open_game("go", options)
         found = game.describe(game.read(path))
         assert (found["rules"], found["handicap"]) == (expected, 2)
+
+
+@pytest.mark.parametrize(("hold", "is_dead"), [(0.2, True), (0.8, False)])
+def test_a_doubtful_stone_is_dead_if_it_alone_keeps_an_area_from_being_territory(hold, is_dead):
+    rows = [". . . . X O . . ."] * 9
+    rows[4] = ". O . . X O . . ."
+    position = go_position("\n".join(rows))
+    owners = np.tile(np.float32([1] * 5 + [-1] * 4), 9)
+    owners[37] = -hold
+    assert np.flatnonzero(dead_stones(position, owners)).tolist() == [37] * is_dead
+
+
+def test_marked_games_get_their_dead_stones(shared_data):
+    folder, rules, right = shared_data / "dead-stones", twoplayer.open_game("go"), 0
+    for row in csv.DictReader((folder / "SOURCES.tsv").read_text().splitlines(), delimiter="\t"):
+        end = read_sgf((folder / row["file"]).read_bytes()).end
+        points = np.flatnonzero(rules.referee(end.game).count(end).dead)
+        right += set(map(end.game.move_name, points)) == set(row["dead"].split())
+    assert right >= 19

@@ -35,7 +35,6 @@ from plywise.games.go.positions import (
 )
 from plywise.games.go.scoring import Rules
 from plywise.games.position import Position
-from plywise.games.setup import GameKey
 from plywise.games.twoplayer import Game
 from plywise.gtp.client import GtpPlayer
 from plywise.gtp.engine import Engine
@@ -50,7 +49,7 @@ from plywise.planning.search.review import MoveReview
 from plywise.planning.search.search import UNLIMITED, Search
 from plywise.views import terminal
 
-TRAINED_SIZE = 9
+LARGEST_SMALL_BOARD = 10
 
 
 @dataclass(frozen=True)
@@ -131,8 +130,11 @@ class GoGame(TurnBased):
         with naming(f"a handicap of {stones} on {go_of(start).size}x{go_of(start).size}"):
             return with_handicap_stones(start, handicap_points(go_of(start).size, stones))
 
+    def best_weights(self) -> Path:
+        return _network_for(cast(Go, self.game).size)
+
     def referee(self, game: Game) -> Referee:
-        return _referee(self.name, GameKey(Go(cast(Go, game).size)))
+        return _referee(cast(Go, game).size)
 
     def prepared(self, position: Position, by_rollouts: bool = False) -> Position:
         """In rollouts dead stones come back to life, so there the referee has the last word."""
@@ -149,10 +151,8 @@ class GoGame(TurnBased):
     def caution(self, position: Position, agent: Agent) -> str:
         if agent.name == ROLLOUT:
             return "random rollouts play Go like a beginner, and miss most of what matters"
-        if agent.name == BEST and go_of(position).size > TRAINED_SIZE:
-            return (
-                "the network learned on 9x9, and on this board it knows shape but little strategy"
-            )
+        if agent.name == BEST and go_of(position).size > LARGEST_SMALL_BOARD:
+            return "on a board this large the network is a weak amateur, and misjudges large fights"
         return ""
 
     def read_record(self, source: str) -> Record:
@@ -254,6 +254,10 @@ class GoGame(TurnBased):
         server.serve(engine.commands())
 
 
+def _network_for(size: int) -> Path:
+    return models.shipped("go-large" if size > LARGEST_SMALL_BOARD else "go")
+
+
 @lru_cache(maxsize=4)
-def _referee(name: str, key: GameKey) -> Referee:
-    return Referee(NetworkEvaluator(load_model(models.shipped(name), name, key.game)))
+def _referee(size: int) -> Referee:
+    return Referee(NetworkEvaluator(load_model(_network_for(size), "go", Go(size))))

@@ -1,18 +1,22 @@
-# `plywise train go --config FILE --minutes 120` on two shared cores of an AMD EPYC (Zen 5), of
-# which it got 76 minutes of processor time: 38,820 games and 3.6 million moves.
+# The last of two runs of self-play on 9×9, 169 core-minutes in all:
+# 1. From nothing, with 6 blocks: 38,820 games, in 76 core-minutes of an AMD EPYC (Zen 5).
+# 2. From that, with its dead units made anew, by these settings: 7,151 games, in 93 core-minutes of a Zen 3.
 seed: 0
 game:
   size: 9
   komi: 7.5
 games_at_once: null
-rating_games: 64
+rating_games: 0
 network:
-  blocks: 6
+  dense: false
+  blocks: 10
   channels: 32
   global_pooling: true
+  value_unit: 1.0
+  afterstates: false
 search:
   rule: gumbel
-  simulations: 24
+  simulations: 32
   considered: 16
   value_scale: 0.15
   exploration: 1.5
@@ -23,13 +27,15 @@ search:
   varied_starts: true
 learner:
   batch: 256
-  reuse: 2.0
-  window: 400000
-  optimizer: muon
-  rate: 0.008
-  weight_decay: 0.03
+  reuse: 3.0
+  window: 600000
+  optimizer: soap
+  rate: 0.004
+  annealing: 0.8
+  weight_decay: 0.02
   averaging: 0.02
   symmetries: true
   search_value: 0.5
+  trace: 0.8
   territory_weight: 1.5
   reply_weight: 0.15

@@ -130,7 +130,7 @@ def load_judge(rules: "TurnBased", agent: Agent, threads: int = 1) -> Judge:
             q_function(weights, path, [math.prod(game.planes_shape())], game.num_actions())
         )
     model = load_model(path, rules.name, rules.game, threads)
-    whim = LEVELS[agent.level - 1].whim * (players_of(game) > 1) if agent.level else 0
+    whim = LEVELS[agent.level - 1].whim_in(game) if agent.level else 0
     evaluator = evaluator_of(model, agent.seed, agent.classic or bool(whim))
     return Whimsical(evaluator, whim, agent.seed) if whim else evaluator
 

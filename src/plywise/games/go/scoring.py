@@ -92,10 +92,13 @@ def tally(state: State, komi: float, alive: NDArray[np.int64], owners: Owners, d
 
 def dame(owners: Owners) -> Mask:
     """The neutral points that touch both sides, and so can become nobody's territory."""
-    grid = np.pad(owners.reshape(math.isqrt(len(owners)), -1), 1)
-    beside = np.stack([grid[:-2, 1:-1], grid[2:, 1:-1], grid[1:-1, :-2], grid[1:-1, 2:]])
-    touches_both: Mask = ((beside > 0).any(axis=0) & (beside < 0).any(axis=0)).ravel()
-    return touches_both & (owners == 0)  # type: ignore[no-any-return]
+    return beside(owners > 0) & beside(owners < 0) & (owners == 0)  # type: ignore[no-any-return]
+
+
+def beside(points: Mask) -> Mask:
+    """Whatever touches one of them."""
+    grid = np.pad(points.reshape(math.isqrt(len(points)), -1), 1)
+    return (grid[:-2, 1:-1] | grid[2:, 1:-1] | grid[1:-1, :-2] | grid[1:-1, 2:]).ravel()
 
 
 def _eyes_in_seki(alive: NDArray[np.int64], owners: Owners, size: int) -> Mask:
@@ -103,7 +106,7 @@ def _eyes_in_seki(alive: NDArray[np.int64], owners: Owners, size: int) -> Mask:
     from scipy import ndimage  # Slow to import.
 
     found, grid = np.zeros(size * size, np.bool_), owners.reshape(size, size)
-    beside_neutral = ndimage.binary_dilation(dame(owners).reshape(size, size)).ravel()
+    beside_neutral = beside(dame(owners))
     for sign in (1, -1):
         groups, count = ndimage.label(grid == sign)
         for group in (groups.ravel() == number for number in range(1, count + 1)):

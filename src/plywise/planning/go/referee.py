@@ -6,10 +6,9 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from plywise.games.go import board
-from plywise.games.go.board import BLACK, EMPTY, WHITE
+from plywise.games.go.board import BLACK, WHITE
 from plywise.games.go.planes import WIDE_LEAD
 from plywise.games.go.positions import (
-    chains,
     count,
     go_of,
     stones_of,
@@ -21,12 +20,11 @@ from plywise.games.go.scoring import Count
 from plywise.games.position import Position
 from plywise.games.twoplayer import Planes
 from plywise.inference.evaluator import NetworkEvaluator
+from plywise.planning.go.dead_stones import dead_stones
 from plywise.planning.search.analysis import Edge
 from plywise.planning.search.evaluators import Evaluator, Rollouts
 
 SMALL_BOARD = 9
-DEAD = 0.3
-"""A chain is dead if its points are, on average, this much the opponent's."""
 SETTLED = 0.5
 NEARLY_ALL = 0.85
 """The share of the points that are settled in a finished game with a seki."""
@@ -59,9 +57,7 @@ class Referee:
     def count(self, position: Position, owners: Planes | None = None) -> Count:
         """The score once the dead stones are taken off."""
         owners = self.ownership(position) if owners is None else owners
-        stones, chain = stones_of(position), chains(position)
-        held = np.bincount(chain, owners * (1 - 2 * stones))[chain] / np.bincount(chain)[chain]
-        return count(position, (stones != EMPTY) & (held < -DEAD))
+        return count(position, dead_stones(position, owners))
 
     def between_people(self, position: Position, is_last_word: bool = False) -> Position:
         """The position as people play it: if both now pass, the dead stones come off.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plywise.games.twoplayer import Planes, State
+from plywise.games.twoplayer import Game, Planes, State, players_of
 from plywise.planning.search.evaluators import Evaluator, Floats
 
 
@@ -17,21 +17,33 @@ class Level(NamedTuple):
     """In their place, for a search with no network."""
     whim: float = 0.0
     """Each of the network's choices is played this many times as often as the one before it."""
-    is_naive: bool = False
-    """Its search is classic, and so has no eye for a win or a loss one move away."""
+    territory_whim: float = 0.0
+    """In its place for a game such as Go, where one point is often nearly as good as the next."""
+
+    @property
+    def is_naive(self) -> bool:
+        """Its search is classic, and so has no eye for a win or a loss one move away."""
+        return self.whim > 0
+
+    def whim_in(self, game: Game) -> float:
+        if players_of(game) == 1:
+            return 0.0
+        return self.territory_whim if hasattr(game, "territory") else self.whim
 
 
 LEVELS = (
-    Level(1, 8, 0.8, is_naive=True),
-    Level(1, 14, 0.66, is_naive=True),
-    Level(1, 25, 0.5, is_naive=True),
-    Level(1, 50, 0.36, is_naive=True),
-    Level(1, 100, 0.23, is_naive=True),
-    Level(1, 250, 0.11, is_naive=True),
-    Level(1, 600),
-    Level(32, 1600),
-    Level(200, 5000),
-    Level(1600, 20_000),
+    Level(1, 4, 0.8, 0.78),
+    Level(1, 12, 0.62, 0.68),
+    Level(1, 35, 0.41, 0.57),
+    Level(1, 100, 0.21, 0.44),
+    Level(1, 280, 0.08, 0.26),
+    Level(1, 450),
+    Level(6, 1400),
+    Level(16, 4000),
+    Level(45, 10_000),
+    Level(140, 25_000),
+    Level(450, 50_000),
+    Level(1600, 100_000),
 )
 
 

@@ -22,9 +22,9 @@ import records, { costOf } from "./twoplayer-records.js";
 import { searchView, worthOf } from "./twoplayer-search.js";
 import simulation from "./twoplayer-simulation.js";
 
-const LEVELS = Array.from({ length: 10 }, (_, n) => [
+const LEVELS = Array.from({ length: 12 }, (_, n) => [
   n + 1,
-  `${n + 1}${{ 0: ", a beginner", 9: ", the strongest" }[n] ?? ""}`,
+  `${n + 1}${{ 0: ", a beginner", 11: ", the strongest" }[n] ?? ""}`,
 ]);
 const [EVERY_SEAT, NO_SEAT] = ["every", "none"];
 const OVERLAYS = { none: "Off", visits: "Visits", prior: "Priors", chance: "Chance" };
@@ -32,7 +32,7 @@ const LEAD = "A tree search, which a network from self-play can guide. Make a mo
 
 export default function page(described) {
   const { name, title } = described;
-  const shelf = new Shelf(name, { seat: 0, agent: "best", level: 5, overlay: "none" }, () =>
+  const shelf = new Shelf(name, { seat: 0, agent: "best", level: 4, overlay: "none" }, () =>
     worker.run(look),
   );
   const { choices } = shelf;
