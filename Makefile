@@ -18,7 +18,7 @@ test: .venv/dev.installed $(SABAKI)
 	$(call pytest,$(BIN))
 
 test-slow: .venv/dev.installed
-	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow tests/slow
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check

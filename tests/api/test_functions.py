@@ -182,6 +182,7 @@ def test_a_class_in_no_file_learns_on_workers_and_resumes(nim, plywise_command):
         plywise.resume(run.path, game="connect4", episodes=5)
 
 
+@pytest.mark.slow
 def test_a_cluster_needs_no_copy_of_a_game_or_its_neighbours():
     helper = "def is_legal(state, action):\n    return action < state[0]\n"
     Path("own").mkdir()
@@ -202,6 +203,7 @@ def test_a_cluster_needs_no_copy_of_a_game_or_its_neighbours():
     assert status.latest["episode"] == 20
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_guard():
     Path("script.py").write_text(
         f"{NIM}\nimport plywise\nplywise.train(Nim, episodes=40, workers=2)"
@@ -303,6 +305,7 @@ def test_a_textbook_planner_runs(name, capsys):
     ] in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_textbook_learners_learn():
     from textbook import alphazero, dqn
 

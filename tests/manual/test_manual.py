@@ -43,9 +43,9 @@ def shortened(line):
         ]
     if verb == "play" and rest[0].startswith("gym:"):
         rest += ["--max-moves", 30]
-    if verb == "eval":
+    if verb in ("eval", "balance"):
         rest += ["--games", 2, "--max-moves", 30]
-    if verb in ("solve", "play", "eval") and issubclass(
+    if verb in ("solve", "play", "eval", "balance") and issubclass(
         catalog.find(rest[0], verb).kind, TurnBased
     ):
         rest += ["--simulations", 10]

@@ -270,7 +270,13 @@ def test_a_game_outlives_the_studio(browser, tmp_path):
 
 @pytest.mark.parametrize(
     ("game", "count"),
-    [("go", 120), ("connect4", 120), ("race.py:Race", 40), ("twenty48.py:Twenty48", 40)],
+    [
+        ("go", 25),
+        ("race.py:Race", 25),
+        ("twenty48.py:Twenty48", 15),
+        pytest.param("go", 120, marks=pytest.mark.slow),
+        pytest.param("connect4", 120, marks=pytest.mark.slow),
+    ],
 )
 def test_the_marked_move_is_the_largest_by_the_printed_rule(laptop, game, count):
     page = laptop.open(game)
