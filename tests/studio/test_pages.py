@@ -11,6 +11,7 @@ from studio.visiting import MARKUP, visiting
 
 from plywise.formats.runs import Header, create_run, list_runs
 from plywise.formats.sgf import read_sgf
+from plywise.games.go import Go
 
 STAGE = (".stage > :first-child", ".stage .status", ".stage .navigation")
 STONES = ".grid .first, .grid .second"
@@ -342,7 +343,9 @@ def test_a_tap_corrects_the_dead_stones_and_the_count(phone, downloads):
     phone.choose("Size", "5")
     phone.counts(".stones > button", 25)
     for point in (12, 0, 7, None, 17, None, 11, None, 13, None):
+        phone.hesitate()
         phone.press("Pass") if point is None else phone.move(point)
+        phone.sees("White passed" if point is None else f": {Go(5).move_name(point)}.")
     phone.hesitate()
     phone.press("Pass")
     phone.sees("Black wins by 17.5, 25 to 7.5")
