@@ -55,7 +55,6 @@ def test_a_fault_is_explained(plywise, tmp_path, right, wrong, message):
     assert message.format(line=f"é.py, line {line}") in outcome.err
 
 
-@pytest.mark.slow
 def test_rules_that_are_read_from_a_file_follow_its_edits(tmp_path):
     shutil.copy(GAMES / "nim_data.py", tmp_path)
     for number in (7, 12):
