@@ -215,7 +215,7 @@ def test_snake_is_watched_stepped_back_and_played(visitor):
     visitor.has_in_view(*STAGE, ".values")
     visitor.choose("Size", "6")
     page.get_by_label("Speed").fill("10")
-    visitor.sees("Game over")
+    expect(page.locator(".status")).to_contain_text("Game over")  # The rival's may end sooner.
     visitor.press("To the start")
     visitor.sees("after 0 steps")
     visitor.press("To the end")
