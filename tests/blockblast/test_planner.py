@@ -8,7 +8,7 @@ from plywise.games.blockblast import PIECES, Dealer, Game, Move, Puzzle, Rules
 from plywise.games.blockblast.board import clear, pack, unpack
 from plywise.games.blockblast.pieces import STANDARD, piece_set
 from plywise.planning import plan_hand
-from plywise.planning.blockblast.features import COUNTS, describe
+from plywise.planning.blockblast.features import COUNTS, FIRST_FEATURES, describe
 from plywise.planning.blockblast.goal import Goal
 from plywise.planning.blockblast.planner import Planner, shipped_value
 from plywise.planning.blockblast.plans import shortlist
@@ -50,6 +50,25 @@ def test_the_shortlist_holds_the_lowest_scores():
     best = scores(40)
     assert best.size > 35  # A board is repeated now and then.
     assert best.tolist() == everything[: best.size].tolist()
+
+
+def test_the_features_count_each_line_s_gaps_and_each_piece_s_places():
+    boards = [board for board, _, _ in settled(12, seed=6)] + [np.tri(8, k=-3, dtype=bool)]
+    found = describe(np.resize([pack(board) for board in boards], 32))
+    pieces, square = [cells(int(word)) for word in STANDARD.words], cells(np.ones((3, 3)))
+    for board, features in zip(boards, found, strict=False):
+        lines = ("".join(".#"[int(cell)] for cell in line) for line in (*board, *board.T))
+        gaps = [len(line.replace("#", " ").split()) for line in lines]
+        assert features[FIRST_FEATURES:][:16].tolist() == gaps
+        with_square = [after for _, after, _ in reference.placements(cells(board), square)]
+        now = features[FIRST_FEATURES - 2 * len(pieces) : FIRST_FEATURES : 2] ** 2
+        more = features[FIRST_FEATURES + 16 :].reshape(-1, 2) ** 2
+        for piece, places, (clearing, later) in zip(pieces, now, more, strict=True):
+            lines = [lines for _, _, lines in reference.placements(cells(board), piece)]
+            ends = with_square[:1] + with_square[-1:]
+            most = max((len(list(reference.placements(end, piece))) for end in ends), default=0)
+            expected = len(lines), np.count_nonzero(lines), most
+            assert (places, clearing, later) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("goal", Goal)

@@ -43,7 +43,21 @@ def test_all_of_its_checkpoint_is_restored(run):
             by_tap = found.reshape(len(found), 9, -1)
             assert not by_tap[..., 16:].any()
             found = by_tap[..., :16]
+        if run.game == "blockblast" and found.size > stored.size:  # And this has more features.
+            found = found[tuple(map(slice, stored.shape))]
         np.testing.assert_equal(found.ravel(), stored.ravel(), name)
+
+
+def test_a_blockblast_run_with_fewer_features_goes_on_from_the_same_network(tmp_path):
+    stored_run = Path(__file__).parent / "format-1" / "blockblast"
+    run = runs.open_run(shutil.copytree(stored_run, tmp_path / "run"))
+    settings = training.settings_for(run.game, training.stored_config(run))
+    with closing(training.new_trainer(run.game, settings, training.Resources(1))) as trainer:
+        Driver(run, trainer)
+        found = trainer.weights().arrays
+    for name, stored in weights.read_weights(run.path, run.game).arrays.items():
+        padding = [(0, new - old) for new, old in zip(found[name].shape, stored.shape, strict=True)]
+        np.testing.assert_allclose(found[name], np.pad(stored, padding), atol=1e-4)
 
 
 def test_it_resumes(run, plywise):

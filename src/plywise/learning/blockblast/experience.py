@@ -16,10 +16,11 @@ from plywise.compiled.matmul import BLOCK
 from plywise.compiled.scramble import fraction, mix
 from plywise.games.blockblast.game import draw_hand
 from plywise.games.blockblast.pieces import STANDARD, PieceSet
-from plywise.planning.blockblast.features import COUNTS, FREE_PAIRS, Words
+from plywise.planning.blockblast.features import COUNTS, FREE_PAIRS
 from plywise.planning.blockblast.goal import Stakes
 from plywise.planning.blockblast.plans import shortlist
 from plywise.planning.blockblast.risk import attend, can_clear, draw_tilted, next_cost
+from plywise.planning.blockblast.room import Words
 from plywise.planning.blockblast.symmetry import SYMMETRIES, turn_each
 from plywise.planning.blockblast.value import BoardValue, rank
 

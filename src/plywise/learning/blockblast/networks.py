@@ -9,7 +9,9 @@ import torch
 from torch import Tensor, nn
 
 from plywise.compiled.matmul import UNITS_AT_ONCE, Floats
-from plywise.planning.blockblast.features import COUNTS, FEATURES, Words, describe
+from plywise.planning.blockblast.features import COUNTS, FEATURES, describe
+from plywise.planning.blockblast.room import Words
+from plywise.planning.blockblast.value import with_all_features
 
 FIRST_GUESS = math.log(0.003)
 DAMPING = 0.3
@@ -56,7 +58,7 @@ class CostNetworks(nn.Module):
     def load(self, arrays: Mapping[str, Floats]) -> None:
         """The reverse of `arrays`."""
         tensors = {name: torch.tensor(array) for name, array in arrays.items()}
-        first = tensors["layers.0.weight"]
+        first = torch.tensor(with_all_features(arrays["layers.0.weight"]))
         tensors["layers.0.bias"] += first @ self.centre
         tensors["layers.0.weight"] = torch.linalg.solve(self.whiten, first.T).T
         for name, parameter in self.layers.named_parameters("layers"):

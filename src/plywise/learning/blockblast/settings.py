@@ -14,7 +14,7 @@ Units = Annotated[int, Field(gt=UNITS_AT_ONCE, le=2048, multiple_of=UNITS_AT_ONC
 class ValueSettings(RulesSettings):
     goal: Goal = Goal.SURVIVE
     seed: int = Field(0, ge=0, lt=2**63)
-    hidden_layers: tuple[Units, Units] = (192, 48)
+    hidden_layers: tuple[Units, Units] = (320, 64)
 
     hands_per_episode: int = Field(128, ge=1, le=4096)
     exploration: float = Field(0.15, ge=0, le=1)

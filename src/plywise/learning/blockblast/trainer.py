@@ -16,6 +16,7 @@ from plywise.formats.weights import Weights
 from plywise.games.blockblast import Dealer, Game
 from plywise.learning.blockblast.experience import Hands, Recipe, play_episode
 from plywise.learning.blockblast.learner import Learner
+from plywise.learning.blockblast.migration import migrated
 from plywise.learning.blockblast.settings import ValueSettings
 from plywise.learning.state import load_arrays, to_arrays
 from plywise.learning.trainer import Budget, Progress, check_size
@@ -99,7 +100,7 @@ class ValueTrainer:
         return Checkpoint(to_arrays(self.learner.parts) | replay, {"counters": counters})
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        load_arrays(self.learner.parts, checkpoint.arrays)
+        load_arrays(self.learner.parts, migrated(checkpoint.arrays, self.learner.networks))
         self.episodes, self.steps, self.learner.updates, self.risk = checkpoint.values["counters"]
         for name, column in self.replay._asdict().items():
             column[: self.steps] = checkpoint.arrays[f"replay.{name}"]

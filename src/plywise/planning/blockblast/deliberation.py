@@ -14,9 +14,9 @@ from plywise.compiled.matmul import BLOCK
 from plywise.compiled.scramble import mix
 from plywise.games.blockblast.board import Hand
 from plywise.games.blockblast.pieces import PieceSet
-from plywise.planning.blockblast.features import Words
 from plywise.planning.blockblast.goal import Stakes
 from plywise.planning.blockblast.risk import attend, draw_tilted, next_cost
+from plywise.planning.blockblast.room import Words
 from plywise.planning.blockblast.symmetry import SYMMETRIES, turn
 from plywise.planning.blockblast.value import BoardValue, Ranking, insert, log_costs, rank
 

@@ -1,23 +1,20 @@
 """What the value networks see of a board. Every loop here runs on many boards at once."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plywise.compiled import jit
-from plywise.compiled.bits import lowest_bit, popcount, shift_right, signed
+from plywise.compiled.bits import popcount, shift_right, signed
 from plywise.compiled.matmul import BLOCK, Floats, set_lane
-from plywise.games.blockblast.board import SIZE, covering
-from plywise.games.blockblast.pieces import STANDARD
+from plywise.games.blockblast.board import LEFT_COLUMN, SIZE, TOP_ROW, covering
 from plywise.planning.blockblast.lines import at_least, row_counts, transpose
+from plywise.planning.blockblast.room import PROBES, Words, describe_room
 
-Words = NDArray[np.int64]
-
-PROBES = STANDARD.words
-"""The room for each standard piece describes a board well, whichever pieces are dealt."""
 COUNTS = 20
 FREE_PAIRS = 4
 """Which of the counts is the number of places for a domino."""
-FEATURES = COUNTS + SIZE * SIZE + 2 * SIZE + 2 * PROBES.size
+FIRST_FEATURES = COUNTS + SIZE * SIZE + 2 * SIZE + 2 * PROBES.size
+"""Those that the weights of release 0.1 have."""
+FEATURES = FIRST_FEATURES + 2 * SIZE + 2 * PROBES.size
 
 _RIM = signed(0xFF818181818181FF)
 _CORNERS = signed(0x8100000000000081)
@@ -83,35 +80,24 @@ def describe_block(boards: Words, out: Floats) -> None:
         for lane in range(BLOCK):
             out[row + cell, lane] = boards[lane] >> cell & 1
     row += SIZE * SIZE
+    _count_by_line(boards, boards, out[row:])
+    starts = np.empty((2, BLOCK), np.int64)  # Of the gaps in each row, and in each column.
+    for lane in range(BLOCK):
+        board = boards[lane]
+        starts[0, lane] = ~board & (board << 1 | LEFT_COLUMN)
+        starts[1, lane] = ~board & (board << SIZE | TOP_ROW)
+    _count_by_line(starts[0], starts[1], out[FIRST_FEATURES:])
+    describe_room(boards, out[row + 2 * SIZE :], out[FIRST_FEATURES + 2 * SIZE :])
+
+
+@jit
+def _count_by_line(across: Words, down: Words, out: Floats) -> None:
+    """The cells of `across` in each row, and then those of `down` in each column."""
     for line in range(SIZE):
         for lane in range(BLOCK):
-            out[row + line, lane] = popcount(boards[lane] >> SIZE * line & 0xFF)
+            out[line, lane] = popcount(across[lane] >> SIZE * line & TOP_ROW)
         for lane in range(BLOCK):
-            out[row + SIZE + line, lane] = popcount(boards[lane] >> line & 0x0101010101010101)
-    _describe_room(boards, out[row + 2 * SIZE :])
-
-
-@jit(fastmath=True)
-def _describe_room(boards: Words, out: Floats) -> None:
-    """For each probe, the places where it fits and the cells that those places cover."""
-    anchors, covered = np.empty(BLOCK, np.int64), np.empty(BLOCK, np.int64)
-    for probe in range(PROBES.size):
-        for lane in range(BLOCK):
-            anchors[lane], covered[lane] = -1, 0
-        piece = PROBES[probe]
-        while piece:
-            for lane in range(BLOCK):
-                anchors[lane] &= covering(~boards[lane], lowest_bit(piece))
-            piece &= piece - 1
-        piece = PROBES[probe]
-        while piece:
-            for lane in range(BLOCK):
-                covered[lane] |= anchors[lane] << lowest_bit(piece)
-            piece &= piece - 1
-        for lane in range(BLOCK):
-            out[2 * probe, lane] = np.sqrt(np.float32(popcount(anchors[lane])))
-        for lane in range(BLOCK):
-            out[2 * probe + 1, lane] = popcount(covered[lane])
+            out[SIZE + line, lane] = popcount(down[lane] >> line & LEFT_COLUMN)
 
 
 @jit

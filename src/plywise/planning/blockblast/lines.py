@@ -39,6 +39,13 @@ def at_least(counts: int, least: int) -> int:
 
 
 @jit
+def columns_at_least(board: int, least: int) -> int:
+    """The top cell of each column that holds `least` or more."""
+    flags = at_least(row_counts(transpose(board)), least)
+    return shift_right(flags * 0x0102040810204080, 56)  # One bit from each byte.
+
+
+@jit
 def reach_of(piece: int) -> Reach:
     rows, columns = row_counts(piece), row_counts(transpose(piece))
     across = down = 0
@@ -57,8 +64,7 @@ def together(first: Reach, second: Reach) -> Reach:
 def lines_in_reach(board: int, reach: Reach) -> tuple[int, int]:
     """How many lines lack no more cells than `reach`, and the cells that they lack."""
     rows = at_least(row_counts(board), SIZE - reach.across)
-    flags = at_least(row_counts(transpose(board)), SIZE - reach.down)
-    columns = shift_right(flags * 0x0102040810204080, 56)  # One bit from each byte.
+    columns = columns_at_least(board, SIZE - reach.down)
     return popcount(rows) + popcount(columns), ~board & (rows * TOP_ROW | columns * LEFT_COLUMN)
 
 

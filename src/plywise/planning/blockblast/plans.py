@@ -12,8 +12,9 @@ from plywise.compiled import jit
 from plywise.compiled.bits import lowest_bit, popcount, shift_right
 from plywise.compiled.matmul import BLOCK, Floats
 from plywise.games.blockblast.board import HAND_SIZE, USED, Hand, clear, fits, others, place
-from plywise.planning.blockblast.features import COUNTS, Words, count_block
+from plywise.planning.blockblast.features import COUNTS, count_block
 from plywise.planning.blockblast.lines import clearing_anchors, reach_of
+from plywise.planning.blockblast.room import Words
 
 _PLAN_BITS = 24
 _PLAN_MASK = (1 << _PLAN_BITS) - 1

@@ -3,8 +3,8 @@
 from plywise.compiled import jit
 from plywise.compiled.bits import shift_right
 from plywise.games.blockblast.board import LEFT_COLUMN
-from plywise.planning.blockblast.features import Words
 from plywise.planning.blockblast.lines import transpose
+from plywise.planning.blockblast.room import Words
 
 SYMMETRIES = 8
 

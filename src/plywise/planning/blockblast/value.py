@@ -15,8 +15,9 @@ from plywise.compiled import jit
 from plywise.compiled.matmul import BLOCK, UNITS_AT_ONCE, Floats, dense
 from plywise.errors import InputError
 from plywise.games.blockblast.board import Hand
-from plywise.planning.blockblast.features import COUNTS, FEATURES, Words, describe_block
+from plywise.planning.blockblast.features import COUNTS, FEATURES, FIRST_FEATURES, describe_block
 from plywise.planning.blockblast.plans import shortlist
+from plywise.planning.blockblast.room import Words
 
 
 class BoardValue(NamedTuple):
@@ -31,6 +32,8 @@ class BoardValue(NamedTuple):
     @staticmethod
     def from_arrays(arrays: Mapping[str, NDArray[Any]]) -> "BoardValue":
         """Compiled code checks no bounds, so anything of another shape is refused here."""
+        if (first := arrays.get("layers.0.weight")) is not None:
+            arrays = {**arrays, "layers.0.weight": with_all_features(first)}
         weights, biases, inputs = [], [], FEATURES
         for layer in range(3):
             units = np.size(arrays.get(f"layers.{layer}.bias", ()))
@@ -52,6 +55,13 @@ class Ranking(NamedTuple):
     boards: Words
     plans: Words
     costs: NDArray[np.float64]
+
+
+def with_all_features(first_layer: Floats) -> Floats:
+    """Those that a stored network lacks get no weight."""
+    if first_layer.shape[1:] != (FIRST_FEATURES,):
+        return first_layer
+    return np.pad(first_layer, ((0, 0), (0, FEATURES - FIRST_FEATURES)))
 
 
 def _checked(arrays: Mapping[str, NDArray[Any]], name: str, shape: tuple[int, ...]) -> Floats:
