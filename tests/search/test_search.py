@@ -43,6 +43,25 @@ def test_visits_equal_a_plain_puct_with_the_subtree_kept(game):
         node = node.children[action]
 
 
+def test_a_wary_search_plays_and_lists_first_the_best_lower_bound():
+    game, surprises = Go(5), 0
+    position, rule = Position.start(game), Rule(exploration=0.9, wariness=0.7)
+    for _ in range(12):
+        analysis = analysis_of(position, hashed(game), rule)
+        action = analysis.search.run(300).actions[0]
+        most = max(edge.visits for edge in analysis.moves())
+        bounds = {
+            edge.action: edge.value - 0.7 / edge.visits**0.5
+            for edge in analysis.moves()
+            if 5 * edge.visits >= most
+        }
+        assert action == analysis.moves()[0].action
+        assert bounds[action] == pytest.approx(max(bounds.values()))
+        surprises += analysis.moves()[0].visits < most
+        position = position.after(action)
+    assert surprises
+
+
 def test_an_edge_averages_what_it_sees():
     game, values = ConnectFour(), iter([0, -0.9, 0.6, -0.3])
     only_first = np.eye(1, 7, dtype=np.float32)

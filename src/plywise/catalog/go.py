@@ -41,15 +41,13 @@ from plywise.gtp.engine import Engine
 from plywise.gtp.server import Server
 from plywise.inference.evaluator import NetworkEvaluator
 from plywise.planning.go.player import GoPlayer
-from plywise.planning.go.referee import Referee
+from plywise.planning.go.referee import LARGEST_SMALL_BOARD, Referee
 from plywise.planning.ranking import Appraisal
 from plywise.planning.search.analysis import Analysis
 from plywise.planning.search.players import Effort, Player
 from plywise.planning.search.review import MoveReview
 from plywise.planning.search.search import UNLIMITED, Search
 from plywise.views import terminal
-
-LARGEST_SMALL_BOARD = 10
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-# Trained for 48,000 episodes (6,144,000 hands).
+# Trained for 77,808 episodes (9,959,424 hands), in 58 minutes on one core: 36, and then resumed for 22.
 pieces:
 - '#'
 - '##'
@@ -29,15 +29,15 @@ points:
 goal: survive
 seed: 1
 hidden_layers:
-- 192
-- 48
+- 320
+- 64
 hands_per_episode: 128
 exploration: 0.15
-tilt: 0.4
+tilt: 0.5
 gamma: 0.95
 baseline: 0.02
 rarity: 0.8
-replay_size: 1000000
+replay_size: 2000000
 recent: 0.35
 batch_size: 512
 reuse: 5.0

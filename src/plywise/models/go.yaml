@@ -1,6 +1,7 @@
-# The last of two runs of self-play on 9×9, 169 core-minutes in all:
+# The last of two runs of self-play on 9×9, 294 core-minutes in all:
 # 1. From nothing, with 6 blocks: 38,820 games, in 76 core-minutes of an AMD EPYC (Zen 5).
-# 2. From that, with its dead units made anew, by these settings: 7,151 games, in 93 core-minutes of a Zen 3.
+# 2. From that, with its dead units made anew, by these settings: 17,135 games, in 218 core-minutes of a Zen 3.
+#    It was resumed once, after 7,151 games.
 seed: 0
 game:
   size: 9

@@ -27,7 +27,7 @@ from plywise.planning.search.evaluators import Evaluator, Rollouts
 from plywise.planning.search.levels import LEVELS, Whimsical
 from plywise.planning.search.players import Effort
 from plywise.planning.search.review import MoveReview, review
-from plywise.planning.search.rule import Rule
+from plywise.planning.search.rule import TERRITORY, Rule
 from plywise.planning.search.search import UNLIMITED, Search
 from plywise.views import terminal
 
@@ -99,7 +99,11 @@ class Agent(description.Agent):
         if isinstance(evaluator, Rollouts) and not self.classic:
             # Equal priors shrink as the moves grow, and one rollout is poor evidence.
             return Rule(exploration=max(Rule().exploration, math.sqrt(game.num_actions())))
-        return Rule(classic=self.classic)
+        return (
+            TERRITORY
+            if hasattr(game, "territory") and not self.classic
+            else Rule(classic=self.classic)
+        )
 
     @property
     def width(self) -> int:

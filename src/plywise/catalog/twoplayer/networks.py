@@ -18,10 +18,10 @@ from plywise.inference.network import Arrays, Network, weight_shapes
 from plywise.learning.selfplay.settings import NetworkSettings
 from plywise.planning.search.evaluators import Evaluator
 
-LEAD_WEIGHT = 0.15
-TEMPERATURE = 1.4
+LEAD_WEIGHT = 0.2
+FLATTENED_MOVES = 82
 """With territory, a small network overlooks vital points. So it plays for a margin too, and its
-priors are flattened."""
+priors are flattened: to their square roots with up to this many moves, and less with more."""
 
 
 def load_model(path: Path, name: str, game: Game, threads: int = 1) -> Model:
@@ -57,6 +57,6 @@ def fitted(weights: Weights, network: Network) -> Arrays:
 
 
 def evaluator_of(model: Model, seed: int = 0, classic: bool = False) -> Evaluator:
-    if classic or not hasattr(model.network.game, "territory"):
+    if classic or not hasattr(game := model.network.game, "territory"):
         return evaluator_for(model, seed)
-    return evaluator_for(model, seed, LEAD_WEIGHT, TEMPERATURE)
+    return evaluator_for(model, seed, LEAD_WEIGHT, 1 + min(1, FLATTENED_MOVES / game.num_actions()))

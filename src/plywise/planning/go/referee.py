@@ -24,7 +24,7 @@ from plywise.planning.go.dead_stones import dead_stones
 from plywise.planning.search.analysis import Edge
 from plywise.planning.search.evaluators import Evaluator, Rollouts
 
-SMALL_BOARD = 9
+LARGEST_SMALL_BOARD = 10
 SETTLED = 0.5
 NEARLY_ALL = 0.85
 """The share of the points that are settled in a finished game with a seki."""
@@ -41,7 +41,7 @@ class Referee:
         """Each point, from 1 for Black's to −1. It rests on the stones and komi alone."""
         bare = with_stones(Position.start(position.game), stones_of(position))
         # On a large board, a small network misjudges long groups, which rollouts get right.
-        is_large = go_of(position).size > SMALL_BOARD
+        is_large = go_of(position).size > LARGEST_SMALL_BOARD
         judges: list[Evaluator] = [self._network, *([Rollouts(position.game)] if is_large else [])]
         views = [
             each.ownership(with_turn(bare, colour).state) * (1 - 2 * colour)

@@ -9,6 +9,7 @@ import numpy as np
 from plywise.chance import CHANCE
 from plywise.games.position import Position, step_name
 from plywise.games.twoplayer import Planes, for_each_player
+from plywise.planning.search.conclusion import standing
 from plywise.planning.search.evaluators import Evaluator
 from plywise.planning.search.puct import terms
 from plywise.planning.search.search import UNLIMITED, Search
@@ -180,7 +181,7 @@ class Analysis:
 def ranked_moves(
     search: Search, node: int = ROOT, limit: int | None = None, tree: int = 0
 ) -> list[Edge]:
-    """The moves at a node: proved wins first and losses last, then by visits."""
+    """The moves at a node: proved wins first and losses last, then by their `standing`."""
     return _edges(search, tree, node, search.forest.edges[tree], limit)
 
 
@@ -201,12 +202,9 @@ def _edges(
         return []
     here = search.forest.nodes[tree, node]
     own, player = edges[here["first"] :][: here["count"]], int(here["player"])
-    ranks = (
-        -own["total"] / np.maximum(own["visits"], 1) if search.rule.lookahead else -own["visits"]
-    )
-    order = np.lexsort(
-        (-own["prior"], -own["total"] * (not search.rule.lookahead), ranks, -own["proof"])
-    )[:limit]
+    ranks = standing(own["total"], own["visits"], own["visits"].max(initial=0), search.rule)
+    totals = own["total"] * (not search.rule.lookahead)
+    order = np.lexsort((-own["prior"], -totals, -ranks, -own["proof"]))[:limit]
 
     def name(action: int) -> str:
         return step_name(search.game, ~action if player == CHANCE else action)

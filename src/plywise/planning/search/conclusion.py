@@ -16,12 +16,27 @@ from plywise.planning.search.gumbel import (
 from plywise.planning.search.rule import Rule
 from plywise.planning.search.tree import ROOT, Floats, Forest, Reals, Records, kernel
 
+CONTENDING = 0.2
+"""The share of the most visits that a move needs, for a wary rule to go by its value."""
+
+
+def standing(total: Any, visits: Any, most_visits: Any, rule: Rule) -> Any:
+    """What ranks the moves that are not proved. It takes one edge's figures, or arrays of them."""
+    divisor = visits + (visits == 0)
+    if rule.lookahead:
+        return total / divisor
+    contends = (rule.wariness > 0) & (visits >= CONTENDING * most_visits)
+    bound = total / divisor - rule.wariness / divisor**0.5
+    return visits / (most_visits + 1) * ~contends + contends * (bound + 3 + rule.wariness)
+
+
+_standing = kernel(standing)
+
 
 @kernel
-def _rank(edge: Any, rule: Rule) -> tuple[int, int, float, float]:
-    if rule.lookahead:
-        return 0, 0, edge.total / edge.visits, edge.prior
-    return edge.proof, edge.visits, edge.total, edge.prior
+def _rank(edge: Any, most_visits: int, rule: Rule) -> tuple[int, float, float, float]:
+    total = 0.0 if rule.lookahead else edge.total
+    return edge.proof, _standing(edge.total, edge.visits, most_visits, rule), total, edge.prior
 
 
 @kernel
@@ -48,11 +63,13 @@ def conclude(forest: Forest, rule: Rule, out: Any) -> None:
 
 @kernel
 def _best(root: Any, edges: Records, rule: Rule, noise: Floats) -> int:
-    best = most_picks = 0
+    best = most_picks = most_visits = 0
     for index in range(root.count):
-        if _rank(edges[index], rule) > _rank(edges[best], rule):
-            best = index
         most_picks = max(most_picks, edges[index].picks)
+        most_visits = max(most_visits, edges[index].visits)
+    for index in range(root.count):
+        if _rank(edges[index], most_visits, rule) > _rank(edges[best], most_visits, rule):
+            best = index
     return best_with_picks(root, edges, rule, noise, most_picks) if rule.considered else best
 
 

@@ -14,6 +14,8 @@ class Rule(NamedTuple):
     are used, and forced wins and losses are proved."""
     doubt: float = 0.25
     """How far below its parent an unvisited move starts, once the rest are explored."""
+    wariness: float = 0.0
+    """If not 0, the move played is not the most visited, but has the highest Q − this / √N."""
     noise: float = 0.0
     """The share of Dirichlet noise in the root's priors."""
     concentration: float = 0.03
@@ -32,3 +34,5 @@ class Rule(NamedTuple):
 
 
 LOOKAHEAD = Rule(exploration=0.5, lookahead=True)
+TERRITORY = Rule(exploration=0.9, wariness=0.7)
+"""For a network that plays a game such as Go. Matches on 9×9 chose these."""

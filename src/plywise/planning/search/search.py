@@ -33,7 +33,7 @@ class SearchResult(NamedTuple):
     """What the search concluded, for each game."""
 
     actions: NDArray[np.int64]
-    """The most visited move, or the one that Gumbel search kept; −1 in a finished game."""
+    """The move that the rule ranks first; −1 in a finished game."""
     policies: Floats
     """(games, actions): the share of the visits, or Gumbel search's improved policy."""
     values: Floats
